@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import authors, catalogue, games, tournaments
+from arena.cli import authors, catalogue, rate, solve, tournaments
 from arena.interfaces.errors import InputError, printable
 from arena.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (tournaments.run, tournaments.verify, games.solve, games.rate, tournaments.evolve, tournaments.report):
+for _command in (tournaments.run, tournaments.verify, solve.solve, rate.rate, tournaments.evolve, tournaments.report):
     app.command()(_command)
 app.command()(authors.replay)
 app.command()(authors.check)
