@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from arena.analysis.matches import measure, seat_columns, summary, texts, with_interval
+from arena.analysis.matches import seat_columns, summary, texts, weigh_by_rounds, weighted_measure, with_interval
 from arena.analysis.targets import nearest, values
 from arena.engine.columns import NASH_GAP
 from arena.engine.tally import Played
+from arena.interfaces.numerics import Floats
 
 MAX_IN_A_CELL = 6
 
@@ -21,21 +22,26 @@ def frequencies(played: Played, quick: bool = False) -> pd.DataFrame:
         {
             **seat_columns(schedule, match, seat),
             "action": texts([name for its in schedule.seats for name in its.options], option),
-            **with_interval("frequency", played.plays.swapaxes(1, 2)),
+            **with_interval("frequency", weigh_by_rounds(played, played.plays.swapaxes(1, 2))),
             "equilibrium": (np.einsum("mr,mro->mo", usual, near.point) / usual.sum(axis=1)[:, None]).ravel(),
             "reached": np.where(near.index[:, 0] < 0, np.nan, usual.mean(axis=1))[match],
-            "payoff": measure(played, "payoff").mean(axis=2)[match, seat],
+            "payoff": weighted_measure(played, "payoff").mean(axis=2)[match, seat],
             "value": values(schedule.game)[seat],
-            "nash_gap": played.records[..., NASH_GAP].mean(axis=1)[match, seat],
+            "nash_gap": _nash_gaps(played)[match, seat],
         }
     )
+
+
+def _nash_gaps(played: Played) -> Floats:
+    """By match and seat."""
+    return np.asarray(weigh_by_rounds(played, played.records[..., NASH_GAP].swapaxes(1, 2)).mean(axis=2))
 
 
 def at_a_glance(played: Played) -> pd.DataFrame:
     """The means of `summary` with each seat's Nash gap and, where its actions are few, its frequencies as one text."""
     table, seats = summary(played), played.schedule.seats
     table = table[[name for name in table.columns if name.startswith("payoff") or not name.endswith(("_low", "_high"))]]
-    table["nash_gap"] = played.records[..., NASH_GAP].mean(axis=1).ravel()
+    table["nash_gap"] = _nash_gaps(played).ravel()
     if max(seat.n_sites for seat in seats) <= MAX_IN_A_CELL:
         long = frequencies(played, quick=True)
         ends = np.cumsum([seat.n_sites for seat in seats] * len(played.schedule.seating))[:-1]

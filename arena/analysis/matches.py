@@ -20,6 +20,7 @@ _COLUMNS = {
     "regret": columns.REGRET,
     "optimal": columns.OPTIMAL,
 }
+TOTALS = ("lies", "regret")  # of a repetition; the other quantities are means per round
 
 
 def texts(names: Any, codes: Ints) -> Any:
@@ -73,13 +74,35 @@ def particulars(played: Played) -> list[str]:
 
 
 def measure(played: Played, quantity: str) -> Floats:
-    """A quantity by match, seat and repetition."""
+    """A quantity by match, seat and repetition, as each repetition had it. For means, see `weighted_measure`."""
     if quantity in _COLUMNS:
         return played.records[..., _COLUMNS[quantity]].swapaxes(1, 2)
     if quantity not in particulars(played):
         raise unknown(f"quantity of {played.schedule.game.label}", quantity, [*_COLUMNS, *particulars(played)])
     action = played.schedule.game.facts["cooperation"]
     return np.stack([played.shares(seat)[..., action] for seat in range(len(played.schedule.seats))], axis=1)
+
+
+def weighted_measure(played: Played, quantity: str) -> Floats:
+    """A quantity by match, seat and repetition, for means and intervals: see `weigh_by_rounds`."""
+    measured = measure(played, quantity)
+    return measured if quantity in TOTALS else weigh_by_rounds(played, measured)
+
+
+def weigh_by_rounds(played: Played, per_round: Floats) -> Floats:
+    """Samples whose mean is the total over the total rounds, and whose spread gives that ratio's interval.
+
+    `per_round` holds means per round, with the match as its first axis and the repetition as its last. The samples
+    are those of the delta method (Cochran, Sampling Techniques, chapter 6); one alone means nothing.
+    """
+    if played.schedule.settings.length != "geometric":
+        return per_round
+    rounds = played.records[:, :, 0, columns.ROUNDS]
+    weights = rounds / rounds.mean(axis=1, keepdims=True)
+    weights = np.expand_dims(weights, tuple(range(1, per_round.ndim - 1)))
+    first = per_round[..., :1]  # measured from this, equal repetitions stay exactly equal
+    ratio = first + (weights * (per_round - first)).mean(axis=-1, keepdims=True)
+    return np.asarray(ratio + weights * (per_round - ratio))
 
 
 def matches(played: Played) -> pd.DataFrame:
@@ -103,8 +126,8 @@ def summary(played: Played) -> pd.DataFrame:
     """A row for each match and seat, with means over the repetitions."""
     schedule = played.schedule
     match, seat = np.indices(schedule.seating.shape).reshape(2, -1)
-    table = seat_columns(schedule, match, seat) | with_interval("payoff", measure(played, "payoff"))
+    table = seat_columns(schedule, match, seat) | with_interval("payoff", weighted_measure(played, "payoff"))
     table["value"] = values(schedule.game)[seat]
     for quantity in ["regret", *particulars(played)]:
-        table |= with_interval(quantity, measure(played, quantity))
+        table |= with_interval(quantity, weighted_measure(played, quantity))
     return pd.DataFrame(table | lai_robbins(played, schedule.settings.rounds))
