@@ -77,7 +77,7 @@ class Testbed(arena.Game, compiled=True):
     def describe(self) -> Sequence[arena.Seat]:
         reach = 3 * math.hypot(self.spread, self.deviation, self.drift * math.sqrt(10_000))
         low, high, rules = self.shift - reach, self.shift + reach, {"deviation": self.deviation}
-        return [arena.Seat("player", _names(self.arms), low, high, feedback="bandit", rules=rules)]
+        return [arena.Seat("player", _names(self.arms), low, high, feedback="bandit", rules=rules, nominal_range=True)]
 
     def start(self, ledgers: Sequence[arena.Ledger]) -> None:
         self.means, self.best = np.zeros(self.arms), -math.inf
@@ -147,7 +147,7 @@ class ContextualBandit(arena.Game, compiled=True):
         self.best = self.chances.max(axis=1)
         for constant in (self.chances, self.frequencies, self.best):
             arena.read_only(constant)
-        self.context, self.attainable = 0, 0.0
+        self.context = 0
         ledgers[0].expected = ledgers[0].optimal = 0.0
 
     def begin(self, ledgers: Sequence[arena.Ledger]) -> None:
@@ -159,7 +159,8 @@ class ContextualBandit(arena.Game, compiled=True):
         ledger.pay(float(self.rng.random() < chance))
         ledger.expected += chance
         ledger.optimal += float(chance == best)
-        self.attainable += best
+        for arm in range(len(ledger.gains)):
+            ledger.gains[arm] += self.chances[self.context, arm]
         self._draw_context(ledger)
 
     def _draw_context(self, ledger: arena.Ledger) -> None:
@@ -168,11 +169,6 @@ class ContextualBandit(arena.Game, compiled=True):
         else:
             self.context = arena.below(len(self.best), self.rng)
         ledger.cue(self.context)
-
-    def settle(self, ledgers: Sequence[arena.Ledger]) -> None:
-        # Regret is taken against the greatest of the gains, and here the yardstick is a policy and not an arm.
-        for arm in range(len(ledgers[0].gains)):
-            ledgers[0].gains[arm] = self.attainable
 
 
 def _names(arms: int) -> list[str]:

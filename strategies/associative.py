@@ -28,25 +28,18 @@ class Associative(arena.Strategy, compiled=True):
             self.copies = [self.learner]
         else:
             self.copies = [self.hold(self.learner, _of_one_context(seat)) for _ in range(seat.n_contexts)]
-        self.current = 0  # by the time of `observe`, `self.context` is that of the next round
-
-    def begin(self) -> None:
-        self.current = self.context
 
     def act(self) -> int:
-        self.current = self.context
-        return self.copies[self.current].act()
+        return self.copies[self.context].act()
 
     def pick(self) -> arena.Ints:
-        self.current = self.context
-        return self.copies[self.current].pick()
+        return self.copies[self.context].pick()
 
     def report(self, picks: arena.Ints, hits: arena.Ints) -> None:
-        self.copies[self.current].report(picks, hits)
+        self.copies[self.context].report(picks, hits)
 
     def observe(self, turn: arena.Turn) -> None:
-        self.copies[self.current].observe(turn)
-        self.current = self.context  # for a holder that shows it rounds in which it was not asked to move
+        self.copies[self.context].observe(turn)
 
 
 def _of_one_context(seat: arena.Seat) -> arena.Seat:

@@ -78,18 +78,19 @@ class AxelrodPlayer(Visitor, DilemmaStrategy):
         return None if own == STANDARD or _accepts(self.member, *own) else "the library rejects these payoffs for it"
 
     def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
         library = _library()
         self.moves = library.Action.C, library.Action.D
         self.player = _player(self.member, payoff_tables(seat)[0], seat.rounds or math.inf, seat.noise)
         self.opponent = library.Player()
 
     def begin(self) -> None:
-        self.player.set_seed(int(self.rng.integers(2**32)))
+        is_random = self.player.classifier.get("stochastic", True)
+        self.player.set_seed(int(self.rng.integers(2**32)) if is_random else 0)
 
-    def act(self) -> int:
+    def choose(self) -> int:
         return self.moves.index(self.player.strategy(self.opponent))
 
-    def observe(self, turn: arena.Turn) -> None:
-        own, other = self.moves[turn.action], self.moves[turn.opponent_action]
-        self.player.update_history(own, other)
-        self.opponent.update_history(other, own)
+    def learn(self, own: int, other: int) -> None:
+        self.player.update_history(self.moves[own], self.moves[other])
+        self.opponent.update_history(self.moves[other], self.moves[own])

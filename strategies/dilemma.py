@@ -1,13 +1,28 @@
-"""What the strategies of the prisoner's dilemma share: two actions, of which the first is to cooperate."""
+"""What the strategies of the prisoner's dilemma share: two actions, of which the game tells which is to cooperate."""
+
+from collections.abc import Sequence
+
+import numpy as np
 
 import arena
 
 C, D = 0, 1
 
 
-def lists_defection_first(seat: arena.Seat) -> bool:
-    """Whether the names of a seat's two actions say that action 0 is not to cooperate."""
-    return seat.n_actions == 2 and seat.actions[0].lower() in ("d", "defect", "defection")
+def cooperative_actions(seat: arena.Seat) -> tuple[int, int]:
+    """The action that counts as C for the seat, and for its opponent."""
+    own = _cooperative_action(seat.cooperation, seat.actions)
+    other = _cooperative_action(seat.opponent_cooperation, seat.opponent_actions or ())
+    return own, other
+
+
+def _cooperative_action(by_payoffs: int | None, names: Sequence[str]) -> int:
+    """Where the payoffs do not tell, it is the first action, unless the names say that it is the other."""
+    if by_payoffs is not None:
+        return by_payoffs
+    if len(names) != 2:
+        return 0
+    return int(names[0].lower() in ("d", "defect", "defection"))
 
 
 def payoff_tables(seat: arena.Seat) -> tuple[list[float], list[float]]:
@@ -15,17 +30,34 @@ def payoff_tables(seat: arena.Seat) -> tuple[list[float], list[float]]:
     if seat.payoffs is None:
         raise arena.InputError("it needs a game with a table of payoffs")
     own, other = seat.payoffs if seat.index == 0 else (seat.payoffs[1].T, seat.payoffs[0].T)
-    return own.ravel().tolist(), other.ravel().tolist()
+    row, column = cooperative_actions(seat)
+    order = np.ix_([row, 1 - row], [column, 1 - column])
+    return own[order].ravel().tolist(), other[order].ravel().tolist()
 
 
 class DilemmaStrategy(arena.Strategy):
-    """Plays any game of two players with two actions each: the first counts as C, the second as D."""
+    """Plays any game of two players with two actions each. A subclass gives `choose` and `learn`, in C and D."""
 
     def fits(self, seat: arena.Seat) -> str | None:
         if not seat.sees_opponent:
             return "it must see the moves of one opponent"
         if seat.n_actions != 2 or seat.n_opponent_actions != 2:
             return "it needs two actions for each player, to cooperate and to defect"
-        if lists_defection_first(seat):
-            return f"it takes the first action for cooperating, but that is {seat.actions[0]!r}; list the other first"
         return None
+
+    def start(self, seat: arena.Seat) -> None:
+        self.own_c, self.other_c = cooperative_actions(seat)
+
+    def choose(self) -> int:
+        """C or D."""
+        raise NotImplementedError
+
+    def learn(self, own: int, other: int) -> None:
+        """Take in a round's moves, each C or D."""
+        raise NotImplementedError
+
+    def act(self) -> int:
+        return self.choose() ^ self.own_c
+
+    def observe(self, turn: arena.Turn) -> None:
+        self.learn(turn.action ^ self.own_c, turn.opponent_action ^ self.other_c)

@@ -57,7 +57,7 @@ class Human(arena.Strategy):
         facts = [f"You played {_named(turn.picks, seat.options)}"]
         if sorted(turn.picks) != self.chosen:
             facts[0] += " (noise changed your move)"
-        if seat.sees_opponent and seat.picks is not None:
+        if seat.sees_opponent and seat.opponent_has_sites and seat.picks is not None:
             facts.append(f"the other {_named(turn.opponent_picks, seat.options)}")
         elif seat.sees_opponent:
             names = seat.opponent_actions

@@ -132,8 +132,9 @@ class Fpl(PerturbedLeader, compiled=True):
 
     In a seat that sees only its own rewards it plays as `fpl_gr`, with that strategy's defaults and `resamples`.
 
-    Kalai and Vempala, Efficient algorithms for online decision problems, 2005. The prior and the falling rate are
-    from Hutter and Poland, Adaptive online prediction by following the perturbed leader, 2005.
+    Kalai and Vempala, Efficient algorithms for online decision problems, 2005. The prior and a rate that falls as
+    `1/sqrt(t)` are from Hutter and Poland, Adaptive online prediction by following the perturbed leader, 2005. The
+    constant in the default `scale` is the arena's own choice.
     """
 
     scale: Scale | None = None

@@ -32,14 +32,15 @@ class MemoryOne(DilemmaStrategy, compiled=True):
         return None
 
     def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
         self.after, self.chance = np.array(self.chances_in(seat), float), self.opening
         self.draws = any(0 < chance < 1 for chance in (self.opening, *self.after))
 
-    def act(self) -> int:
+    def choose(self) -> int:
         return int(self.chance <= (self.rng.random() if self.draws else 0.0))
 
-    def observe(self, turn: arena.Turn) -> None:
-        self.chance = self.after[2 * turn.action + turn.opponent_action]
+    def learn(self, own: int, other: int) -> None:
+        self.chance = self.after[2 * own + other]
 
 
 @arena.register(examples=["memory_one(chances=[0.9, 0.1, 0.8, 0.3], opening=0.5)"])

@@ -2,25 +2,30 @@
 
 from typing import Literal
 
+import numpy as np
+
 import arena
 
-from .dilemma import C, D, DilemmaStrategy, lists_defection_first
+from .dilemma import C, D, DilemmaStrategy, cooperative_actions
 
 
 @arena.register(groups=["classics"], examples=["tit_for_tat(opening=1)"])
 class TitForTat(arena.Strategy, compiled=True):
     """Cooperates, and from then on copies the opponent's last move.
 
-    It copies in any game in which both players have as many actions. Its `opening`, a number or a name, defaults to
-    the first action, unless that is one of two and is called D or Defect.
+    It copies in any game in which both players have as many actions. In a dilemma it answers cooperation with
+    cooperation; in other games it plays the action of the same name, or else of the same number. Its `opening`, a
+    number or a name, defaults to cooperating, or else to the first action.
 
     Rapoport's entry in Axelrod, Effective choice in the prisoner's dilemma, 1980.
     """
 
-    opening: arena.Count | str | None = None
+    opening: int | float | str | None = None
 
     def first_move(self, seat: arena.Seat) -> int:
-        return int(lists_defection_first(seat)) if self.opening is None else seat.action(self.opening)
+        if self.opening is not None:
+            return seat.action(self.opening)
+        return cooperative_actions(seat)[0] if seat.n_actions == 2 else seat.cooperation or 0
 
     def fits(self, seat: arena.Seat) -> str | None:
         if not seat.sees_opponent:
@@ -30,12 +35,25 @@ class TitForTat(arena.Strategy, compiled=True):
 
     def start(self, seat: arena.Seat) -> None:
         self.next = self.first_move(seat)
+        self.copies = np.array(_copies(seat))
 
     def act(self) -> int:
-        return self.next
+        return int(self.next)
 
     def observe(self, turn: arena.Turn) -> None:
-        self.next = turn.opponent_action
+        self.next = self.copies[turn.opponent_action]
+
+
+def _copies(seat: arena.Seat) -> list[int]:
+    """For each action of the opponent, the seat's action that is the same."""
+    theirs = seat.opponent_actions or ()
+    if seat.cooperation is None and set(theirs) == set(seat.actions):
+        numbers = {name: number for number, name in enumerate(seat.actions)}
+        return [numbers[name] for name in theirs]
+    if seat.n_actions == 2:
+        own, other = cooperative_actions(seat)
+        return [own ^ other, 1 ^ own ^ other]
+    return list(range(seat.n_actions))
 
 
 @arena.register(groups=["classics"])
@@ -48,13 +66,14 @@ class GoByMajority(DilemmaStrategy, compiled=True):
     tie: Literal["C", "D"] = "C"
 
     def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
         self.grievance = int(self.tie == "D")  # each D adds one, each C takes one away
 
-    def act(self) -> int:
+    def choose(self) -> int:
         return int(self.grievance > 0)
 
-    def observe(self, turn: arena.Turn) -> None:
-        self.grievance += 2 * turn.opponent_action - 1
+    def learn(self, own: int, other: int) -> None:
+        self.grievance += 2 * other - 1
 
 
 @arena.register(groups=["classics"])
@@ -72,16 +91,17 @@ class Gradual(DilemmaStrategy, compiled=True):
     """
 
     def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
         self.defections = 0
         self.answer = 0  # the moves left of it; the last two are the Cs
 
-    def act(self) -> int:
+    def choose(self) -> int:
         return int(self.answer > 2)
 
-    def observe(self, turn: arena.Turn) -> None:
-        self.defections += turn.opponent_action
+    def learn(self, own: int, other: int) -> None:
+        self.defections += other
         self.answer = max(0, self.answer - 1)
-        if self.answer == 0 and turn.opponent_action == D:
+        if self.answer == 0 and other == D:
             self.answer = self.defections + 2
 
 
@@ -95,15 +115,16 @@ class FirstByShubik(DilemmaStrategy, compiled=True):
     """
 
     def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
         self.betrayals = 0
         self.run = 0  # the Ds left of it
 
-    def act(self) -> int:
+    def choose(self) -> int:
         return int(self.run > 0)
 
-    def observe(self, turn: arena.Turn) -> None:
+    def learn(self, own: int, other: int) -> None:
         self.run = max(0, self.run - 1)
-        if self.run == 0 and turn.action == C and turn.opponent_action == D:
+        if self.run == 0 and own == C and other == D:
             self.betrayals += 1
             self.run = self.betrayals
 
@@ -124,14 +145,15 @@ class OmegaTft(DilemmaStrategy, compiled=True):
     randomness_threshold: arena.PositiveCount = 8
 
     def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
         self.deadlock, self.randomness = 0, 0
         self.next, self.seen = C, -1
 
-    def act(self) -> int:
+    def choose(self) -> int:
         return self.next
 
-    def observe(self, turn: arena.Turn) -> None:
-        other, before = turn.opponent_action, self.seen
+    def learn(self, own: int, other: int) -> None:
+        before = self.seen
         self.next = self.seen = other
         if before < 0:
             return
@@ -139,7 +161,7 @@ class OmegaTft(DilemmaStrategy, compiled=True):
             self.next = C
             self.deadlock = self.deadlock + 1 if self.deadlock == self.deadlock_threshold else 0
             return
-        self.randomness += int(other != before) + int(other != turn.action) - int(other == before == C)
+        self.randomness += int(other != before) + int(other != own) - int(other == before == C)
         if self.randomness >= self.randomness_threshold:
             self.next = D
         else:

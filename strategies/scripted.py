@@ -12,7 +12,7 @@ import arena
 class Constant(arena.Strategy, compiled=True):
     """Always plays `action`, a number or a name. In a game of sites, subsets are numbered in lexicographic order."""
 
-    action: arena.Count | str = 0
+    action: int | float | str = 0
 
     def fits(self, seat: arena.Seat) -> str | None:
         seat.action(self.action)
@@ -69,7 +69,7 @@ class Mixed(arena.Strategy, compiled=True):
 class Cycle(arena.Strategy, compiled=True):
     """Plays its list of `actions`, numbers or names, over and over."""
 
-    actions: Sequence[arena.Count | str]
+    actions: Sequence[int | float | str]
 
     def fits(self, seat: arena.Seat) -> str | None:
         return None if [seat.action(action) for action in self.actions] else "its list of actions is empty"

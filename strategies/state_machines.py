@@ -31,14 +31,15 @@ class FiniteStateMachine(DilemmaStrategy, compiled=True):
         return super().fits(seat)
 
     def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
         self.moves, self.successors = _tables(self.states)
         self.state = 0
 
-    def act(self) -> int:
+    def choose(self) -> int:
         return int(self.moves[self.state])
 
-    def observe(self, turn: arena.Turn) -> None:
-        self.state = self.successors[4 * self.state + 2 * turn.action + turn.opponent_action]
+    def learn(self, own: int, other: int) -> None:
+        self.state = self.successors[4 * self.state + 2 * own + other]
 
 
 @functools.lru_cache(maxsize=4096)

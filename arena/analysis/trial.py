@@ -74,13 +74,11 @@ def _findings(entry: Entry, game: Game, settings: Settings, options: Options) ->
 
 def _play(entry: Entry, game: Game, settings: Settings, dispatcher: Dispatcher) -> tuple[Played, float]:
     """The bot's matches, and the seconds that each of its moves took with all that goes with it."""
-    last = min(seat.n_actions if seat.enumerable else 1 for seat in game.seats) - 1
-    specs = [
-        "uniform(name='<uniform>')",
-        "constant(0, name='<first action>')",
-        f"constant({last}, name='<last action>')",
-    ]
-    given = [entry, *(Entry(found.player, optional=True) for found in entries(specs))]
+    specs = ["uniform(name='<uniform>')"]
+    for seat in game.seats:
+        for action in (seat.actions[0], seat.actions[-1]) if seat.enumerable else (0,):
+            specs.append(f"constant({action!r}, name={f'<always {action}>'!r})")
+    given = [entry, *(Entry(found.player, optional=True) for found in entries(list(dict.fromkeys(specs))))]
     [schedule] = field.schedules([game], given, settings, None, dispatcher.tell)
     seats = schedule.seating == schedule.labels.index(entry.player.label)
     schedule = dataclasses.replace(schedule, seating=schedule.seating[seats.any(axis=1)])

@@ -3,10 +3,11 @@
 import functools
 import hashlib
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from arena.interfaces.strategy import Strategy
 
+Value = TypeVar("Value")
 Scalar = Literal["bool", "int64", "float64"]
 SCALARS: tuple[Scalar, ...] = ("bool", "int64", "float64")  # each can hold those before it
 UNSET = 0x7FF4_5EED_0BAD_F00D  # in the first word of an attribute that play has yet to assign
@@ -95,3 +96,12 @@ class CannotCompile(Exception):
 
 class Widened(Exception):
     """Compiling added to `widened`, so the object must be laid out again."""
+
+
+class PythonOnly(Generic[Value]):
+    """Holds a value that is not laid out, such as one that only an error's message needs."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Value) -> None:
+        self.value = value

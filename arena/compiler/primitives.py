@@ -132,6 +132,16 @@ class StreamMethods(templates.AttributeTemplate):
     def resolve_restart(self, stream: Any, arguments: Any, keywords: Any) -> Any:
         return types.none(types.int64, types.int64, types.int64)
 
+    @templates.bound_function("stream.has_drawn")
+    def resolve_has_drawn(self, stream: Any, arguments: Any, keywords: Any) -> Any:
+        return types.boolean()
+
+
+@lower_builtin("stream.has_drawn", StreamType)
+def _has_drawn(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    steps = builder.load(word_at(builder, _state(context, builder, values[0]), 3))
+    return builder.icmp_signed("!=", steps, WORD(1 + WARM_UP))
+
 
 @lower_builtin("stream.restart", StreamType, types.int64, types.int64, types.int64)
 def _restart(context: Any, builder: Any, signature: Any, values: Any) -> Any:

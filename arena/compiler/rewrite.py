@@ -53,6 +53,8 @@ class _Rewrite(FunctionPass):
         self.state, self.constants = state, dict[str, Any]()
         for label in function.variable_lifetime.cfg.topo_order():
             block = function.blocks[label]
+            if isinstance(block.terminator, ir.Raise):  # the interpreter will make the exception and its message
+                block.body = [ir.StaticRaise(RuntimeError, None, block.terminator.loc)]
             statements, self.block = block.body, block
             block.body = []
             if label in loop_heads:

@@ -17,3 +17,7 @@ class Stream(np.random.Generator):
         state = {"state": (first, second, third, 1)}
         self.bit_generator.state = {"bit_generator": "SFC64", "state": state, "has_uint32": 0, "uinteger": 0}
         self.bit_generator.random_raw(WARM_UP)
+
+    def has_drawn(self) -> bool:
+        """Whether a number was drawn since the restart. The fourth word of SFC64's state counts its steps."""
+        return bool(self.bit_generator.state["state"]["state"][3] != 1 + WARM_UP)

@@ -11,12 +11,15 @@ from arena.engine.columns import (
     BLOCK,
     BLOCK_HEAD,
     CURVE_HEAD,
+    DREW,
     LATE_NASH_GAP,
     LIES,
     N_COLUMNS,
     NASH_GAP,
     NOBODY,
     OPTIMAL,
+    OTHER_DRAWS,
+    PATTERN,
     PAYOFF,
     REGRET,
     REPETITION,
@@ -27,6 +30,7 @@ from arena.engine.columns import (
     STOP,
     SWAP_REGRET,
 )
+from arena.engine.pattern import evidence_of_pattern
 from arena.engine.side import LenientSide, Side, waiting_time
 from arena.interfaces.catalogue import is_built_in
 from arena.interfaces.errors import IllegalMove
@@ -48,9 +52,11 @@ class Match:
         self.pulse = pulse
         self.is_users = not is_built_in(type(game))
         side = LenientSide if self.is_users else Side
-        self.sides = tuple(side(seat, seats, streams[1], cue) for seat, cue in zip(seats, cues, strict=True))
+        self.sides = tuple(
+            side(seat, seats, streams[1], cue, game.hindsight) for seat, cue in zip(seats, cues, strict=True)
+        )
         self.has_liar = any(seat.reports_to is not None for seat in seats)
-        self.hindsight = game.hindsight
+        self.has_contexts = game.hindsight and any(seat.n_contexts > 1 for seat in seats)
         self.game = copy.deepcopy(game)
         vars(self.game)["rng"] = streams[0]
         self.game.start(self.sides)
@@ -70,12 +76,29 @@ class Match:
                 for side in sides:
                     side.open_round(sides[side.index - 1])
             game.play(sides)
+            if self.is_users:
+                for side in sides:
+                    side.check_payoff()
+            if self.has_contexts:
+                self._count_contexts()
             if self.has_liar:
                 self._hear_reports()
             for side in sides:
                 pulse[SEAT] = side.index
                 side.player.observe(side.turn)
         pulse[SEAT] = NOBODY
+
+    def _count_contexts(self) -> None:
+        self.game.settle(self.sides)
+        for side in self.sides:
+            if side.n_contexts > 1:
+                side.statistics.add_to_context(side, side.turn.context)
+
+    def pattern(self, side: Side) -> float:
+        """The evidence that a side's last moves were no independent draws. With contexts they need not be."""
+        if len(self.sides) == 1 or side.n_contexts > 1:
+            return 0.0
+        return evidence_of_pattern(side.recent, self.sides[side.index - 1].recent)
 
     def _hear_reports(self) -> None:
         for side in self.sides:
@@ -96,11 +119,11 @@ class Match:
     def gauge(self, rounds: int, late: bool) -> None:
         """Set each side's `nash_gap`, over all `rounds` so far or over the last `rounds`."""
         for side in self.sides:
-            side.average(rounds, late)
+            side.statistics.update_shares(side, rounds, late)
         if len(self.sides) > 2:
             self.game.prospect(self.sides)
         for side in self.sides:
-            side.nash_gap = side.gain_from_deviating() if self.hindsight else math.nan
+            side.nash_gap = side.statistics.nash_gap(side, rounds, late)
 
 
 class Source(Protocol):
@@ -160,6 +183,7 @@ class Loop:
     def seat(self, at: int, repetition: int) -> Match:
         """A match that is ready for its first round. `at` is where its block is described."""
         self.pulse[ROUND] = -1
+        self.pulse[OTHER_DRAWS] = 0
         game_key = self.blocks[at + 2]
         self.streams[0].restart(game_key, 0, repetition)
         self.streams[1].restart(game_key, self.blocks[at + 3], repetition)
@@ -187,7 +211,7 @@ class Loop:
             match.game.settle(match.sides)
             if played == late:
                 for side in match.sides:
-                    side.begin_late_stretch()
+                    side.statistics.begin_late_stretch(side)
             if mark < len(self.marks) and played == self.marks[mark]:
                 at = curves_at + mark * self.curve_width
                 self._note_curves(match, at, played, played - previous)
@@ -204,7 +228,7 @@ class Loop:
         step, share = 2 * len(match.sides), 1.0 / played
         for side in match.sides:
             place = at + CURVE_HEAD + 2 * side.index
-            side.regret = side.regret_so_far() if match.hindsight else math.nan
+            side.regret = side.statistics.regret(side)
             self._add(place, side.total * share)
             self._add(place + step, side.regret)
             if self.curve_width > CURVE_HEAD + 2 * step:
@@ -232,8 +256,12 @@ class Loop:
             records[(row * len(match.sides) + side.index) * N_COLUMNS + LATE_NASH_GAP] = side.nash_gap
         match.gauge(length, False)
         match.game.measure_swaps(match.sides)
+        drew = self.pulse[OTHER_DRAWS] > 0
+        for stream in self.streams:
+            drew = drew or stream.has_drawn()
         place = 0
         for side in match.sides:
+            side.recent.select(length, late_stretch(length))
             place += row * len(side.shares)
         for side in match.sides:
             at = (row * len(match.sides) + side.index) * N_COLUMNS
@@ -241,10 +269,12 @@ class Loop:
             records[at + PAYOFF] = side.total / length
             records[at + BELIEVED] = (side.total + side.deception) / length
             records[at + LIES] = side.lies
-            records[at + REGRET] = side.regret_so_far() if match.hindsight else math.nan
+            records[at + REGRET] = side.statistics.regret(side)
             records[at + OPTIMAL] = side.optimal / length
             records[at + NASH_GAP] = side.nash_gap
             records[at + SWAP_REGRET] = side.swap_regret
+            records[at + PATTERN] = match.pattern(side)
+            records[at + DREW] = float(drew)
             for share in side.shares:
                 self.plays[place] = share
                 place += 1

@@ -64,7 +64,7 @@ def _revealed(game: Game) -> list[bool]:
     """For each seat, whether the game reveals a table of rewards to it, or would if its feedback were full."""
     if is_built_in(type(game)):
         return [True] * len(game.seats)
-    ledgers = [Ledger(seat, 1, np.zeros(1, np.int64)) for seat in game.seats]
+    ledgers = [Ledger(seat, 1) for seat in game.seats]
     vars(trial := copy.deepcopy(game))["rng"] = np.random.default_rng(0)
     trial.start(tuple(ledgers))
     return [len(ledger.turn._table) > 0 for ledger in ledgers]

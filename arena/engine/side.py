@@ -6,9 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
+from arena.compiler.kinds import PythonOnly
+from arena.engine.pattern import RecentMoves
+from arena.engine.statistics import SeatStatistics
 from arena.interfaces.errors import IllegalMove, InputError
 from arena.interfaces.ledger import Ledger
-from arena.interfaces.numerics import Floats, Ints, below, highest, shuffle
+from arena.interfaces.numerics import Ints, below, shuffle
 from arena.interfaces.seat import Seat
 from arena.interfaces.strategy import Household, Strategy, defines, started
 
@@ -21,6 +24,13 @@ def waiting_time(chance: float, rng: Generator) -> int:
     if not 0 < chance < 1:
         return 0 if chance >= 1 else NEVER
     return int(min(math.log(1.0 - rng.random()) / math.log1p(-chance), 2.0**61))
+
+
+def _allowed_payoffs(seat: Seat) -> tuple[float, float]:
+    if seat.nominal_range:
+        return -math.inf, math.inf
+    rounding = 1e-9 * max(abs(seat.low), abs(seat.high))
+    return seat.low - rounding, seat.high + rounding
 
 
 class Entrant:
@@ -41,9 +51,11 @@ class Entrant:
 class Side(Ledger):
     """A ledger with its player."""
 
-    def __init__(self, seat: Seat, seats: Sequence[Seat], chance: Generator, cue: Ints) -> None:
+    def __init__(self, seat: Seat, seats: Sequence[Seat], chance: Generator, cue: Ints, hindsight: bool) -> None:
         listener = seats[seat.reports_to or 0]
-        super().__init__(seat, seats[seat.index - 1].n_picks, cue)
+        super().__init__(seat, seats[seat.index - 1].n_picks)
+        self.shown_context = cue
+        self.seat = PythonOnly(seat)
         self.index, self.player = seat.index, _VACANT
         self.has_sites, self.numbered = seat.picks is not None, seat.enumerable
         self.noise, self.chance, self.next_slip = seat.noise if seat.n_actions > 1 else 0.0, chance, NEVER
@@ -51,25 +63,31 @@ class Side(Ledger):
         self.checks, self.order = 0, np.arange(len(self.stamps))
         self.reports_to, self.budget, self.lies, self.deception = listener.index, 0, 0, 0.0
         self.asked, self.told = np.zeros(listener.n_picks, np.int64), np.zeros(listener.n_picks, np.int64)
-        self.early_plays, self.early_gains = np.zeros(seat.n_sites), np.zeros(seat.n_sites)
-        self.best_sites = np.zeros(seat.n_picks, np.int64)
+        self.statistics = SeatStatistics(seat, hindsight)
+        self.recent = RecentMoves()
+        self.least_payoff, self.most_payoff = _allowed_payoffs(seat)
         self.noted_total, self.noted_optimal, self.regret, self.nash_gap = 0.0, 0.0, 0.0, 0.0
 
     def sit(self, entrant: Entrant) -> None:
         """Take the seat."""
         self.player, self.budget = entrant.player, entrant.budget
         self.next_slip = waiting_time(self.noise, self.chance)
+        self.shown_context[0] = self.next_context
         for member in entrant.members:
             member.begin()
 
     def move(self, number: int) -> None:
         """Get the player's move, check it, and let noise replace it by another."""
+        if self.n_contexts > 1:
+            self.shown_context[0] = self.next_context
+            self.turn.context = self.next_context
         if self.has_sites:
             action = self._pick(number)
         else:
             action = self.player.act()
             if not 0 <= action < self.n_sites:
                 raise IllegalMove("it played an action that the game does not have")
+            self.recent.add(number, action)
             if number == self.next_slip:
                 self.next_slip += 1 + waiting_time(self.noise, self.chance)
                 other = below(self.n_sites - 1, self.chance)
@@ -82,12 +100,15 @@ class Side(Ledger):
     def _pick(self, number: int) -> int:
         picks = self.player.pick()
         self.checks += 1
+        signature = 0
         for place in range(len(self.picks)):
             site = picks[place]
             if not 0 <= site < self.n_sites or self.stamps[site] == self.checks:
                 raise IllegalMove("it picked a site twice, or one that the game does not have")
             self.stamps[site] = self.checks
             self.picks[place] = site
+            signature += site * (site + 1) // 2
+        self.recent.add(number, signature)
         if number == self.next_slip:
             self.next_slip += 1 + waiting_time(self.noise, self.chance)
             self._pick_others()
@@ -107,6 +128,18 @@ class Side(Ledger):
     def open_round(self, opponent: Ledger) -> None:
         """Prepare for a user's game to score the round."""
 
+    def check_payoff(self) -> None:
+        """Make sure that the round's payoff lies in the seat's range."""
+        if not self.least_payoff <= self.turn.payoff <= self.most_payoff:
+            raise self._out_of_range()
+
+    def _out_of_range(self) -> InputError:
+        seat = self.seat.value
+        return InputError(
+            f"{seat.game_label} paid {self.turn.payoff:g} to the seat {seat.role!r}, whose range is {seat.low:g} to "
+            f"{seat.high:g}. Widen its low and high; or, where payoffs have no bounds, give it nominal_range=True."
+        )
+
     def lies_to(self, listener: Ledger) -> bool:
         """Ask the player what to tell the listener. Returns whether `told` differs from the truth."""
         for place in range(len(self.told)):
@@ -118,42 +151,6 @@ class Side(Ledger):
                 raise IllegalMove("it reported a hit that is neither 0 nor 1")
             differs = differs or self.told[place] != listener.hits[place]
         return differs
-
-    def best(self, values: Floats) -> float:
-        """The most that one move can collect from these values of actions, or of sites."""
-        if len(self.best_sites) > 1:
-            highest(values, self.best_sites)
-            best = 0.0
-            for site in self.best_sites:
-                best += values[site]
-            return best
-        best = values[0]
-        for action in range(1, len(values)):
-            best = max(best, values[action])
-        return float(best)
-
-    def regret_so_far(self) -> float:
-        """How much more the best fixed move would have earned."""
-        return self.best(self.gains) - (self.total if math.isnan(self.expected) else self.expected)
-
-    def begin_late_stretch(self) -> None:
-        """Note the totals from which the last stretch of play is measured."""
-        for action in range(self.n_sites):
-            self.early_plays[action], self.early_gains[action] = self.plays[action], self.gains[action]
-
-    def average(self, rounds: int, late: bool) -> None:
-        """Set `shares` and `prospects`, over all rounds or over the last stretch."""
-        early = 1.0 if late else 0.0
-        for action in range(self.n_sites):
-            self.shares[action] = (self.plays[action] - early * self.early_plays[action]) / rounds
-            self.prospects[action] = (self.gains[action] - early * self.early_gains[action]) / rounds
-
-    def gain_from_deviating(self) -> float:
-        """How much more the best move earns against the others' shares than this side's shares do."""
-        earned = 0.0
-        for action in range(self.n_sites):
-            earned += self.shares[action] * self.prospects[action]
-        return max(0.0, self.best(self.prospects) - earned)
 
 
 class LenientSide(Side):

@@ -13,6 +13,7 @@ import filelock
 import numpy as np
 
 from arena.engine import archive
+from arena.engine.columns import N_COLUMNS
 from arena.engine.faults import Fault
 from arena.engine.recipe import LIMITS, moved
 from arena.engine.run import Run
@@ -20,9 +21,9 @@ from arena.engine.schedule import Schedule
 from arena.engine.settings import Options
 from arena.engine.tally import Played, Sheets, Tally, ranges
 from arena.interfaces.errors import InputError, note
-from arena.interfaces.numerics import Ints
+from arena.interfaces.numerics import Floats, Ints
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION = 0x4152454E  # "AREN"
 DATABASE, LOCK = "arena.sqlite", "arena.lock"
 EXPORTS = ("leaderboard.csv", "matches.csv", "faults.csv", "report.html", "experiment.toml")
@@ -72,6 +73,7 @@ class Store:
                 )
         with self._connection:
             self._put("experiment", json.dumps(new))
+            self._connection.execute(f"PRAGMA user_version = {FORMAT}")
 
     def keep(self, game: str, players: Sequence[str], tally: Tally, blocks: Ints) -> None:
         """Store blocks of a tally. `game` and `players` are identities."""
@@ -113,7 +115,7 @@ class Store:
             useful &= (tally.done[blocks] < counts) & (counts <= last - first)
             rows = ranges((np.cumsum(counts) - counts)[useful], counts[useful])
             curves = piece["curves"][useful][:, np.isin(piece["marks"], schedule.points.marks), : schedule.curve_width]
-            sheets = Sheets(piece["records"][rows], piece["plays"][rows], curves)
+            sheets = Sheets(_with_all_columns(piece["records"][rows]), piece["plays"][rows], curves)
             tally.enter(blocks[useful], np.zeros_like(counts[useful]), counts[useful], sheets)
 
     def finish(
@@ -217,6 +219,11 @@ def _from_bytes(blob: bytes) -> dict[str, Any]:
         return dict(np.load(io.BytesIO(blob), allow_pickle=False))
     except Exception as error:
         raise _Unreadable(error) from None
+
+
+def _with_all_columns(records: Floats) -> Floats:
+    """Records with NaN in the columns that their format did not have."""
+    return np.pad(records, [(0, 0), (0, 0), (0, N_COLUMNS - records.shape[2])], constant_values=np.nan)
 
 
 def _as_keys(seating: Ints) -> Any:

@@ -1,13 +1,15 @@
 """The numbers that play has produced so far."""
 
 import dataclasses
+import functools
 import itertools
 from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from arena.engine.columns import N_COLUMNS
+from arena.engine.columns import DREW, N_COLUMNS, PAYOFF
 from arena.engine.schedule import Schedule
 from arena.interfaces.numerics import Floats, Ints
 
@@ -86,6 +88,15 @@ class Played:
             schedule = dataclasses.replace(schedule, labels=labels, seating=seating)
             records, plays, curves = records[kept], plays[kept], curves[kept]
         return cls(schedule, records, plays, curves)
+
+    @functools.cached_property
+    def chance(self) -> NDArray[np.bool_]:
+        """By match: whether chance played a part. Format 1 does not tell who drew, so its settings must."""
+        settings = self.schedule.settings
+        drew = (self.records[:, :, 0, DREW] > 0).any(axis=1)
+        differ = (self.records[..., PAYOFF] != self.records[:, :1, :, PAYOFF]).any(axis=(1, 2))
+        differ |= (self.plays != self.plays[:, :1]).any(axis=(1, 2))
+        return np.asarray(drew | differ | (settings.noise > 0 or settings.length == "geometric"))
 
     def shares(self, seat: int) -> Floats:
         """One seat's frequencies, by match, repetition and action or site."""

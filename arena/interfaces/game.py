@@ -41,17 +41,28 @@ class Game(Configurable):
         if not seats or len({seat.role for seat in seats}) < len(seats):
             raise InputError(f"{self.label} must describe at least one seat, and give each its own role.")
         profiles = functools.reduce(lambda count, seat: count * seat.n_actions, seats, 1)
-        return tuple(
-            dataclasses.replace(
+        cooperation = self.facts.get("cooperation")
+        cooperative = cooperation if isinstance(cooperation, Sequence) else [cooperation] * len(seats)
+        placed = []
+        for index, seat in enumerate(seats):
+            seat = dataclasses.replace(
                 seat,
                 index=index,
                 n_seats=len(seats),
                 n_opponent_actions=profiles // seat.n_actions,
-                opponent_actions=seats[1 - index].actions if len(seats) == 2 and seats[1 - index].enumerable else None,
+                cooperation=cooperative[index],
                 symmetric=self.symmetric,
             )
-            for index, seat in enumerate(seats)
-        )
+            if len(seats) == 2:
+                opponent = seats[1 - index]
+                seat = dataclasses.replace(
+                    seat,
+                    opponent_actions=opponent.actions if opponent.enumerable else None,
+                    opponent_has_sites=opponent.picks is not None,
+                    opponent_cooperation=cooperative[1 - index],
+                )
+            placed.append(seat)
+        return tuple(placed)
 
     @property
     def symmetric(self) -> bool:
@@ -65,7 +76,7 @@ class Game(Configurable):
 
     @property
     def facts(self) -> Mapping[str, Any]:
-        """Numbers and texts that results use: "lai_robbins" (a constant), "cooperation" (an action's number)."""
+        """What results use: "lai_robbins" (a constant), "cooperation" (an action's number, or one for each seat)."""
         return {}
 
     def fits(self, rounds: int | None) -> str | None:

@@ -16,7 +16,7 @@ class Ledger:
     The rest is optional. A game that keeps `gains`, and says so with `hindsight = True`, gets regrets and Nash gaps.
     """
 
-    def __init__(self, seat: Seat, opponent_picks: int, cue: Ints) -> None:
+    def __init__(self, seat: Seat, opponent_picks: int) -> None:
         self.turn = Turn(seat, opponent_picks)
         self.action = 0
         self.picks = np.zeros(seat.n_picks, np.int64)
@@ -30,7 +30,9 @@ class Ledger:
         self.swap_regret = math.nan
         self.shares = np.zeros(seat.n_sites)  # the frequencies of a stretch of play
         self.prospects = np.zeros(seat.n_sites)  # each action's mean payoff against the others' `shares`
-        self._cue = cue
+        self.fidelity = seat.fidelity
+        self.n_contexts = seat.n_contexts
+        self.next_context = 0
 
     def pay(self, payoff: float) -> None:
         """Give the seat this round's payoff."""
@@ -60,4 +62,6 @@ class Ledger:
 
     def cue(self, context: int) -> None:
         """Set the context that the player sees before its next move."""
-        self._cue[0] = context
+        if not 0 <= context < self.n_contexts:
+            raise InputError("The game cued a context that is not below the seat's n_contexts.")
+        self.next_context = context

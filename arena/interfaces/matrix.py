@@ -4,11 +4,12 @@ import functools
 import hashlib
 import itertools
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from arena.interfaces.cooperation import cooperative_actions
 from arena.interfaces.errors import InputError
 from arena.interfaces.game import Game, Profile
 from arena.interfaces.ledger import Ledger
@@ -16,6 +17,9 @@ from arena.interfaces.numerics import Floats, Ints, read_only
 from arena.interfaces.parameters import as_spec
 from arena.interfaces.payoffs import MAX_ACTIONS, MAX_PAYOFFS, action_names, as_payoffs, distinct_names, two_tables
 from arena.interfaces.seat import Seat
+
+if TYPE_CHECKING:
+    import nashpy
 
 PENDING = 256  # at most so many kinds of round wait to be entered in the ledgers
 
@@ -83,7 +87,6 @@ class MatrixGame(Game, compiled=True):
         usual = ["row", "column"] if count == 2 else [f"player{seat + 1}" for seat in range(count)]
         self.roles = distinct_names("roles", usual if roles is None else roles, count)
         self.actions = action_names(actions, self.roles, payoffs.shape[1:])
-        self.cooperation: int | None = None  # the action that counts as cooperating, if one does
         if payoffs.size > 64:
             shape = "x".join(map(str, payoffs.shape[1:]))
             self.name = name or f"matrix {shape} #{hashlib.sha256(payoffs.data).hexdigest()[:8]}"
@@ -118,6 +121,22 @@ class MatrixGame(Game, compiled=True):
     def constant_sum(self) -> bool:
         rounding = 4 * len(self.payoffs) * np.finfo(float).eps * np.abs(self.payoffs).max()
         return len(self.payoffs) > 1 and bool(np.ptp(self.payoffs.sum(axis=0)) <= rounding)
+
+    @functools.cached_property
+    def cooperation(self) -> int | Sequence[int] | None:
+        """The action that counts as cooperating, if one does; or each seat's, where they differ. It may be set."""
+        actions = cooperative_actions(self.payoffs, self.symmetric)
+        if actions and len(set(actions)) == 1:
+            return actions[0]
+        return actions
+
+    def to_nashpy(self) -> "nashpy.Game":
+        """The same game in nashpy, which holds two players and no names."""
+        import nashpy
+
+        if len(self.payoffs) != 2:
+            raise InputError(f"nashpy holds games of two players, but {self.label} has {len(self.payoffs)}.")
+        return nashpy.Game(*self.payoffs.copy())
 
     @property
     def facts(self) -> Mapping[str, Any]:
@@ -186,15 +205,20 @@ class MatrixGame(Game, compiled=True):
                 self._enter(slot, ledgers)
 
     def measure_swaps(self, ledgers: Sequence[Ledger]) -> None:
+        # A player swaps what it chooses, not what noise makes of that. So noise's part is taken out of each row.
         for seat in range(len(ledgers)):
-            plays, regret = ledgers[seat].plays, 0.0
-            for played in range(len(plays)):
-                if plays[played] > 0:
-                    first = self.swap_starts[seat] + played * len(plays)
-                    best = self.swaps[first]
-                    for action in range(1, len(plays)):
-                        best = max(best, self.swaps[first + action])
-                    regret += best - self.swaps[first + played]
+            plays = ledgers[seat].plays
+            gains = ledgers[seat].gains
+            from_noise = (1 - ledgers[seat].fidelity) / len(plays)
+            regret = 0.0
+            for chosen in range(len(plays)):
+                if plays[chosen] > 0 or from_noise > 0:
+                    first = self.swap_starts[seat] + chosen * len(plays)
+                    earned = self.swaps[first + chosen] - from_noise * gains[chosen]
+                    best = earned
+                    for action in range(len(plays)):
+                        best = max(best, self.swaps[first + action] - from_noise * gains[action])
+                    regret += best - earned
             ledgers[seat].swap_regret = regret
 
     def prospect(self, ledgers: Sequence[Ledger]) -> None:

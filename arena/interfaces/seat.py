@@ -1,5 +1,6 @@
 """What a player is told before play."""
 
+import contextlib
 import functools
 import itertools
 import math
@@ -36,11 +37,15 @@ class Seat:
     rules: Mapping[str, Any] = field(default_factory=dict)
     payoffs: Floats | None = None  # of a matrix game, as `payoffs[seat][actions...]`
     game: Any = None  # the game itself, where its rules are no secret
+    nominal_range: bool = False  # whether payoffs may leave their range; rewards are then clipped to [0, 1]
     index: int = 0
     game_label: str = ""
     n_seats: int = 1
     n_opponent_actions: int = 0  # with more than two seats, of all the others together
     opponent_actions: Sequence[str] | None = None  # their names, where there is one opponent and they can be listed
+    opponent_has_sites: bool = False
+    cooperation: int | None = None  # the action that counts as cooperating, if one does
+    opponent_cooperation: int | None = None  # the same for the one opponent
     symmetric: bool = False
     rounds: int | None = None  # None when the length is hidden
     noise: float = 0.0
@@ -88,6 +93,13 @@ class Seat:
         return self.low, self.high
 
     @property
+    def fidelity(self) -> float:
+        """Noise is the same as keeping this share of a move's weight, and spreading the rest over all actions."""
+        if self.n_actions == 1:
+            return 1.0
+        return 1 - self.noise * (self.n_actions / (self.n_actions - 1))
+
+    @property
     def sees_rewards(self) -> bool:
         """Whether a turn has `rewards` and `site_rewards`."""
         return self.feedback == "full" and self.revealed
@@ -97,16 +109,34 @@ class Seat:
         """Whether a turn has `opponent_action` or, in a game of sites, `opponent_picks`."""
         return self.feedback == "full" and self.n_seats == 2
 
-    def action(self, action: int | str) -> int:
-        """The number of an action that is given by number or by name."""
+    def action(self, action: float | str) -> int:
+        """The number of an action that is given by name or by number. Names may be numbers too, such as prices."""
         if isinstance(action, str):
             if action not in self.actions:
                 raise unknown("action", action, self.actions)
             return self.actions.index(action)
-        if not 0 <= action < self.n_actions:
+        named = self._numeric_names.get(action)
+        is_number = action == int(action) and 0 <= action < self.n_actions
+        if named is None and not is_number:
             raise InputError(f"There is no action {action}: the {self.role}'s run from 0 to {self.n_actions - 1}.")
-        return action
+        if named is not None and is_number and named != action:
+            by_name = self.actions[named]
+            by_number = self.actions[int(action)]
+            raise InputError(
+                f"{action} could be the action named {by_name!r}, or action number {action}, which is named "
+                f'{by_number!r}; write the name in quotes, as "{by_name}".'
+            )
+        return int(action) if named is None else named
 
-    def subset(self, action: int | str) -> list[int]:
+    @functools.cached_property
+    def _numeric_names(self) -> dict[float, int]:
+        """The actions whose names read as numbers, by those numbers."""
+        actions: dict[float, int] = {}
+        for action, name in enumerate(self.options if self.n_picks == 1 else ()):
+            with contextlib.suppress(ValueError):
+                actions.setdefault(float(name), action)
+        return actions
+
+    def subset(self, action: float | str) -> list[int]:
         """The sites of an action."""
         return subsets.subset(self.n_sites, self.n_picks, self.action(action))

@@ -74,7 +74,7 @@ class Strategy(Configurable):
 
     @property
     def context(self) -> int:
-        """The context of the coming move, below `seat.n_contexts`."""
+        """The context of this round, in `act` and in `observe`. It is below `seat.n_contexts`."""
         return int(self._cue[0])
 
     def hold(self, strategy: Held, seat: Seat) -> Held:

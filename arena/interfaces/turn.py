@@ -21,10 +21,12 @@ class Turn:
         self.round = 0
         self.action = 0
         self.payoff = 0.0
+        self.context = 0
         self._low, self._span = float(seat.low), float(seat.high - seat.low)
         self._informed = seat.sees_rewards
         self._has_sites = seat.picks is not None
         self._sees_opponent = seat.sees_opponent
+        self._opponent_has_sites = seat.opponent_has_sites
         self._others = 0  # the others' joint action; negative where they cannot be numbered
         self._table, self._row = _NO_TABLE, 0  # this round's reward for each site is `_table[_row]`
         self._subsets = Subsets(seat.n_sites, seat.n_picks)
@@ -97,7 +99,7 @@ class Turn:
         """The sites that the other player picked."""
         if not self._sees_opponent:
             raise IllegalMove("it read turn.opponent_picks, which this seat does not see")
-        if not self._has_sites:
+        if not self._opponent_has_sites:
             self._opponent_picks[0] = self._others
         return self._opponent_picks
 
@@ -105,7 +107,7 @@ class Turn:
         """A turn that stays as it is when play goes on."""
         twin = object.__new__(Turn)
         twin.__dict__ = self.__dict__.copy()
-        if self._has_sites:
+        if self._has_sites or self._opponent_has_sites:
             for name in ("_picks", "_pick_rewards", "_opponent_picks", "_subset_rewards"):
                 setattr(twin, name, getattr(self, name).copy())
         if self._table.base is not None:  # a view of a table that the game rewrites

@@ -74,8 +74,7 @@ def test_tit_for_tat_copies_in_any_symmetric_game(moves):
 def test_a_table_that_lists_defection_first_is_not_played_upside_down(moves):
     game = "matrix(row=[[1, 5], [0, 3]], column=[[1, 0], [5, 3]], actions=[Defect, Cooperate])"
     assert moves(game, "tit_for_tat", rounds=2) == ["Cooperate", "Cooperate"]
-    with pytest.raises(arena.InputError, match="list the other first"):
-        arena.tournament(game, "cooperator")
+    assert moves(game, "defector", rounds=2) == ["Defect", "Defect"]
 
 
 def test_contrition_mends_what_noise_does_to_tit_for_tat(agrees):

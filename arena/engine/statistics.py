@@ -1,0 +1,128 @@
+"""A seat's regret and Nash gap, from the totals in its ledger."""
+
+import math
+
+import numpy as np
+
+from arena.interfaces.ledger import Ledger
+from arena.interfaces.numerics import Floats, highest, total
+from arena.interfaces.seat import Seat
+
+
+class BestMove:
+    """Finds the most that one move can collect. The move is subject to noise, as every move is."""
+
+    def __init__(self, seat: Seat) -> None:
+        self.fidelity = seat.fidelity
+        self.noisy_values = np.zeros(seat.n_sites if seat.noise else 0)
+        self.sites = np.zeros(seat.n_picks, np.int64)
+
+    def value(self, values: Floats) -> float:
+        """`values` are those of the actions, or of the sites."""
+        if self.fidelity == 1:
+            return self._highest_sum(values)
+        from_noise = (1 - self.fidelity) * total(values) / len(values)
+        for action in range(len(values)):
+            self.noisy_values[action] = self.fidelity * values[action] + from_noise
+        return self._highest_sum(self.noisy_values)
+
+    def _highest_sum(self, values: Floats) -> float:
+        if len(self.sites) > 1:
+            highest(values, self.sites)
+            best = 0.0
+            for site in self.sites:
+                best += values[site]
+            return best
+        best = values[0]
+        for action in range(1, len(values)):
+            best = max(best, values[action])
+        return float(best)
+
+
+class Totals:
+    """A ledger's `plays` and `gains`, by context and action."""
+
+    def __init__(self, n_contexts: int, n_sites: int) -> None:
+        self.plays = np.zeros((n_contexts, n_sites))
+        self.gains = np.zeros((n_contexts, n_sites))
+
+    def enter(self, row: int, plays: Floats, gains: Floats) -> None:
+        """Overwrite one row."""
+        for action in range(len(plays)):
+            self.plays[row, action] = plays[action]
+            self.gains[row, action] = gains[action]
+
+
+class SeatStatistics:
+    """Where a seat has contexts, a deviation may choose another move for each of them."""
+
+    def __init__(self, seat: Seat, hindsight: bool) -> None:
+        self.hindsight = hindsight
+        self.n_contexts = seat.n_contexts if hindsight and seat.n_contexts > 1 else 0
+        self.n_picks = seat.n_picks
+        self.best_move = BestMove(seat)
+        self.early = Totals(1, seat.n_sites)  # at the beginning of the last stretch
+        self.by_context = Totals(self.n_contexts, seat.n_sites)
+        self.early_by_context = Totals(self.n_contexts, seat.n_sites)
+        self.last_round = Totals(min(self.n_contexts, 1), seat.n_sites)
+
+    def add_to_context(self, ledger: Ledger, context: int) -> None:
+        """Count what the ledger has gained since the round before under this round's context."""
+        for action in range(len(ledger.plays)):
+            self.by_context.plays[context, action] += ledger.plays[action] - self.last_round.plays[0, action]
+            self.by_context.gains[context, action] += ledger.gains[action] - self.last_round.gains[0, action]
+        self.last_round.enter(0, ledger.plays, ledger.gains)
+
+    def begin_late_stretch(self, ledger: Ledger) -> None:
+        """Note the totals from which the last stretch of play is measured."""
+        self.early.enter(0, ledger.plays, ledger.gains)
+        for context in range(self.n_contexts):
+            self.early_by_context.enter(context, self.by_context.plays[context], self.by_context.gains[context])
+
+    def regret(self, ledger: Ledger) -> float:
+        """How much more the best fixed move would have earned."""
+        if not self.hindsight:
+            return math.nan
+        earned = ledger.total if math.isnan(ledger.expected) else ledger.expected
+        if self.n_contexts == 0:
+            return self.best_move.value(ledger.gains) - earned
+        best = 0.0
+        for context in range(self.n_contexts):
+            best += self.best_move.value(self.by_context.gains[context])
+        return best - earned
+
+    def update_shares(self, ledger: Ledger, rounds: int, late: bool) -> None:
+        """Set the ledger's `shares` and `prospects`, over all rounds or over the last stretch."""
+        early = 1.0 if late else 0.0
+        for action in range(len(ledger.plays)):
+            ledger.shares[action] = (ledger.plays[action] - early * self.early.plays[0, action]) / rounds
+            ledger.prospects[action] = (ledger.gains[action] - early * self.early.gains[0, action]) / rounds
+
+    def nash_gap(self, ledger: Ledger, rounds: int, late: bool) -> float:
+        """How much more the best move earns against the others' shares than the seat's own shares do."""
+        if not self.hindsight:
+            return math.nan
+        if self.n_contexts > 0:
+            return max(0.0, self._gain_by_context(ledger.prospects, late) / rounds)
+        earned = 0.0
+        for action in range(len(ledger.shares)):
+            earned += ledger.shares[action] * ledger.prospects[action]
+        return max(0.0, self.best_move.value(ledger.prospects) - earned)
+
+    def _gain_by_context(self, gains: Floats, late: bool) -> float:
+        """The total gain from the best move of each context. `gains` is overwritten."""
+        early = 1.0 if late else 0.0
+        gain = 0.0
+        for context in range(self.n_contexts):
+            picks = 0.0
+            earned = 0.0
+            for action in range(len(gains)):
+                plays = self.by_context.plays[context, action] - early * self.early_by_context.plays[context, action]
+                gains[action] = (
+                    self.by_context.gains[context, action] - early * self.early_by_context.gains[context, action]
+                )
+                picks += plays
+                earned += plays * gains[action]
+            if picks > 0:
+                gain += self.best_move.value(gains) - earned * self.n_picks / picks
+        return gain
