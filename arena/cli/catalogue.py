@@ -6,17 +6,17 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli import output
+from arena.cli.game_view import show_game
 from arena.cli.output import Json
 from arena.interfaces import catalogue
 from arena.interfaces.catalogue import Registration
 from arena.interfaces.errors import InputError, unknown
-from arena.interfaces.matrix import MatrixGame
+from arena.interfaces.game import Game
 from arena.interfaces.parameters import REQUIRED, describe
 from arena.interfaces.registry import parameters_of
 from arena.interfaces.spec import write
 
 KINDS: dict[str, catalogue.Kind] = {"games": "game", "strategies": "strategy", "libraries": "library"}
-MAX_SHOWN_CELLS = 100
 
 
 def _described(registration: Registration) -> dict[str, Any]:
@@ -119,10 +119,11 @@ def explain(
         print()
     output.say(f"{key.capitalize()}: {', '.join(entry[key])}" for key in ("groups", "examples") if entry.get(key))
     if game:
-        _show_game(game)
+        _show_seats(game)
+        show_game(game)
 
 
-def _game(spec: str, is_bare: bool) -> Any:
+def _game(spec: str, is_bare: bool) -> Game | None:
     from arena.interfaces.games import one_game
 
     try:
@@ -133,7 +134,7 @@ def _game(spec: str, is_bare: bool) -> Any:
         return None  # it has no default
 
 
-def _show_game(game: Any) -> None:
+def _show_seats(game: Game) -> None:
     rows = [
         [
             seat.role,
@@ -144,11 +145,4 @@ def _show_game(game: Any) -> None:
         for seat in game.seats
     ]
     output.grid(["role", "actions", "payoffs", "feedback"], rows)
-    if isinstance(game, MatrixGame) and len(game.seats) == 2 and game.payoffs[0].size <= MAX_SHOWN_CELLS:
-        cells = [
-            [f"{own:g}, {other:g}" for own, other in zip(*pair, strict=True)]
-            for pair in zip(*game.payoffs, strict=True)
-        ]
-        print()
-        rows = [[action, *row] for action, row in zip(game.actions[0], cells, strict=True)]
-        output.grid(["", *game.actions[1]], rows, [False] + [True] * len(game.actions[1]))
+    print()

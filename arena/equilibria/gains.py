@@ -14,6 +14,11 @@ def normalised(payoffs: Floats) -> Floats:
     return np.stack([scaled(table) for table in payoffs])
 
 
+def is_opposed(payoffs: Floats) -> bool:
+    """Whether normalised payoffs have the same sum in every outcome."""
+    return bool(np.ptp(payoffs.sum(axis=0)) < TOLERANCE)
+
+
 def rounding(payoffs: Floats) -> float:
     """The share of a payoff range that may be only the rounding of floats."""
     shares = [np.abs(table).max() / np.ptp(table) for table in payoffs if np.ptp(table) > 0]

@@ -1,33 +1,28 @@
 """Optimal strategies of two-player constant-sum games, by linear program."""
 
-import contextlib
-import warnings
 from collections.abc import Iterator
 
 import numpy as np
 
+from arena.equilibria import by_nashpy
 from arena.equilibria.gains import as_distribution
 from arena.interfaces.game import Profile
 from arena.interfaces.numerics import Floats
 
-NASHPY_ACTIONS = 150  # beyond these its two simplex runs take far longer than one interior-point run
 TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 
 
 def candidates(table: Floats) -> Iterator[Profile]:
-    """Answers for the row player's normalised table, to be checked: nashpy's, and then HiGHS's own."""
-    if max(table.shape) <= NASHPY_ACTIONS:
-        yield _by_nashpy(table)
+    """Answers for the row player's normalised table, to be checked."""
+    return (profile for _, profile in candidates_by_solver(table))
+
+
+def candidates_by_solver(table: Floats) -> Iterator[tuple[str, Profile]]:
+    """The same, each after the name of its solver: nashpy, and then HiGHS."""
+    if max(table.shape) <= by_nashpy.MAX_PROGRAMMED:
+        yield "nashpy", by_nashpy.solve_program(table)
     for method in ("highs-ipm", "highs-ds"):
-        yield optimal(table, method)
-
-
-def _by_nashpy(table: Floats) -> Profile:
-    import nashpy
-
-    with contextlib.suppress(TypeError, ValueError), warnings.catch_warnings(action="ignore"):
-        return tuple(map(as_distribution, nashpy.Game(table + 1).linear_program()))
-    return ()
+        yield "HiGHS", optimal(table, method)
 
 
 def optimal(table: Floats, method: str = "highs-ipm") -> Profile:

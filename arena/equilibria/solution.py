@@ -4,11 +4,12 @@ import functools
 import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.equilibria import gains, many_players, minimax, vertices
+from arena.equilibria import by_nashpy, gains, many_players, minimax, vertices
+from arena.equilibria.continua import Members, find_components, find_continua
 from arena.equilibria.correlated import Correlated, best_welfare
 from arena.interfaces.errors import InputError
 from arena.interfaces.game import Game, Profile
@@ -17,6 +18,8 @@ from arena.interfaces.matrix import MatrixGame
 from arena.interfaces.numerics import Floats
 
 MAX_PURE_NUMBERS = 10**7  # in the list of pure equilibria
+SAME_CHANCE = 1e-7  # nashpy's answer is an exact one if no probability differs by more
+ENUMERATION = "exact enumeration"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,7 @@ class Solution:
     """A game's Nash equilibria, each a tuple with a vector of probabilities for each seat.
 
     In a game of sites a vector holds each site's chance of being picked. `complete` says that these are all the
-    extreme equilibria: any other is a mixture of some of them. `exact` has them as fractions, where they are known so.
+    extreme equilibria: any other lies in one of the `continua`. `exact` has them as fractions, where they are known so.
     """
 
     game: Game = field(repr=False)
@@ -32,6 +35,38 @@ class Solution:
     complete: bool
     method: str
     exact: Sequence[vertices.Exact] | None = field(default=None, repr=False)
+    _solver: str = field(default="", repr=False)
+
+    @functools.cached_property
+    def sources(self) -> tuple[str, ...]:
+        """Where each equilibrium comes from: "nashpy" if nashpy finds it, and otherwise the method that adds it.
+
+        nashpy is slow to import, so a small game is handed to it when this is first read.
+        """
+        sources = [self._solver] * len(self.equilibria)
+        if self._solver == ENUMERATION:
+            listed = np.array([np.concatenate(profile) for profile in self.equilibria])
+            for profile in by_nashpy.find_equilibria(gains.normalised(self._table())):
+                distances = np.abs(listed - np.concatenate(profile)).max(axis=1)
+                if distances.min() <= SAME_CHANCE:
+                    sources[distances.argmin()] = "nashpy"
+        return tuple(sources)
+
+    @functools.cached_property
+    def continua(self) -> list[Members] | None:
+        """The largest groups of equilibria, by number, whose mixtures are all equilibria too. Groups may overlap.
+
+        None for more than two seats, or if there are too many groups to list.
+        """
+        return find_continua(self.equilibria)
+
+    @functools.cached_property
+    def components(self) -> list[Members] | None:
+        """The equilibria, by number, in groups that continua connect. One that stands alone is a group of its own.
+
+        None unless the list is `complete`, since an equilibrium that was not found might connect two groups.
+        """
+        return find_components(self.equilibria) if self.complete else None
 
     def expected(self, profile: Profile) -> tuple[float, ...] | None:
         """Each seat's expected payoff when all play a profile, if the game tells."""
@@ -63,7 +98,16 @@ class Solution:
         return self.game.payoffs
 
 
-_Found = tuple[list[Profile], bool, str, Sequence[vertices.Exact] | None]
+class _Found(NamedTuple):
+    """A solution without its game, which the cache must not keep alive."""
+
+    equilibria: list[Profile]
+    method: str
+    solver: str
+    complete: bool = False
+    exact: Sequence[vertices.Exact] | None = None
+
+
 _known: weakref.WeakKeyDictionary[Game, _Found] = weakref.WeakKeyDictionary()
 
 
@@ -79,8 +123,9 @@ def known_of(game: Game) -> Solution:
     """As `solve`, but a game that cannot be solved has no equilibria."""
     if game not in _known:
         _known[game] = _solve_matrix(game) if isinstance(game, MatrixGame) else _from_structure(game)
-    equilibria, *rest = _known[game]
-    return Solution(game, [tuple(strategy.copy() for strategy in profile) for profile in equilibria], *rest)  # type: ignore[arg-type]
+    found = _known[game]
+    equilibria = [tuple(strategy.copy() for strategy in profile) for profile in found.equilibria]
+    return Solution(game, equilibria, found.complete, found.method, found.exact, found.solver)
 
 
 def _from_structure(game: Game) -> _Found:
@@ -90,38 +135,57 @@ def _from_structure(game: Game) -> _Found:
             gain = np.sort(payoffs)[-seat.n_picks :].sum() - payoffs @ shares
             if not gain <= 1e-7 * np.abs(payoffs).max(initial=seat.high - seat.low):
                 raise InputError(f"{game.label} lists an equilibrium from which the {seat.role} gains {gain:g}.")
-    return profiles, False, "from the game's structure", None
+    return _Found(profiles, "from the game's structure", "the game's structure")
 
 
 def _solve_matrix(game: MatrixGame) -> _Found:
-    payoffs, normalised, seats = game.payoffs, gains.normalised(game.payoffs), len(game.payoffs)
-    if seats == 2:
-        try:
-            exact = vertices.extreme_equilibria(payoffs)
-        except vertices.TooMany:
-            pass
-        else:
-            profiles = [tuple(np.array(strategy, float) for strategy in pair) for pair in exact]
-            tolerance = gains.TOLERANCE + 4 * gains.rounding(payoffs)
-            if profiles and all(gains.is_equilibrium(normalised, profile, tolerance) for profile in profiles):
-                return profiles, True, "by exact enumeration", exact
-    if len(pure := many_players.pure_equilibria(payoffs)):
-        shown, sizes = pure[: max(1, MAX_PURE_NUMBERS // (sum(payoffs.shape[1:]) + 15 * seats))], payoffs.shape[1:]
-        profiles = [tuple(np.eye(1, size, at)[0] for size, at in zip(sizes, cell, strict=True)) for cell in shown]
-        method = "all that are pure" if len(shown) == len(pure) else f"the first of {len(pure):,} that are pure"
-        return profiles, seats == 1, method, None
-    for method, profile in _candidates(normalised, game.constant_sum):
-        if gains.is_equilibrium(normalised, profile):
-            return [profile], False, method, None
-    return [], False, "none is pure, and the search for a mixed one ended without finding it", None
+    return _enumerate(game.payoffs) or _search_pure(game.payoffs) or _search_mixed(game)
 
 
-def _candidates(normalised: Floats, constant_sum: bool) -> Iterator[tuple[str, Profile]]:
+def _enumerate(payoffs: Floats) -> _Found | None:
+    if len(payoffs) != 2:
+        return None
+    try:
+        exact = vertices.extreme_equilibria(payoffs)
+    except vertices.TooMany:
+        return None
+    profiles = [tuple(np.array(strategy, float) for strategy in pair) for pair in exact]
+    normalised = gains.normalised(payoffs)
+    tolerance = gains.TOLERANCE + 4 * gains.rounding(payoffs)
+    if profiles and all(gains.is_equilibrium(normalised, profile, tolerance) for profile in profiles):
+        return _Found(profiles, "by exact enumeration", ENUMERATION, complete=True, exact=exact)
+    return None
+
+
+def _search_pure(payoffs: Floats) -> _Found | None:
+    pure = many_players.pure_equilibria(payoffs)
+    if not len(pure):
+        return None
+    sizes = payoffs.shape[1:]
+    listed = pure[: max(1, MAX_PURE_NUMBERS // (sum(sizes) + 15 * len(sizes)))]
+    profiles = [tuple(np.eye(1, size, action)[0] for size, action in zip(sizes, cell, strict=True)) for cell in listed]
+    if len(listed) < len(pure):
+        return _Found(profiles, f"the first of {len(pure):,} that are pure", "pure search")
+    return _Found(profiles, "all that are pure", "pure search", complete=len(sizes) == 1)
+
+
+def _search_mixed(game: MatrixGame) -> _Found:
+    normalised = gains.normalised(game.payoffs)
+    for candidate in _candidates(normalised, game.constant_sum):
+        if gains.is_equilibrium(normalised, candidate.equilibria[0]):
+            return candidate
+    return _Found([], "none is pure, and the search for a mixed one ended without finding it", "")
+
+
+def _candidates(normalised: Floats, constant_sum: bool) -> Iterator[_Found]:
     if len(normalised) > 2:
-        yield from (("by Newton's method; none is pure", found) for found in many_players.mixed_candidates(normalised))
+        for profile in many_players.mixed_candidates(normalised):
+            yield _Found([profile], "by Newton's method; none is pure", "Newton's method")
         return
     from arena.equilibria import lemke_howson
 
-    if constant_sum or np.ptp(normalised.sum(axis=0)) < gains.TOLERANCE:
-        yield from (("by linear program", found) for found in minimax.candidates(normalised[0]))
-    yield from (("by Lemke-Howson pivoting", found) for found in lemke_howson.candidates(normalised))
+    if constant_sum or gains.is_opposed(normalised):
+        for solver, profile in minimax.candidates_by_solver(normalised[0]):
+            yield _Found([profile], "by linear program", solver)
+    for profile in lemke_howson.candidates(normalised):
+        yield _Found([profile], "by Lemke-Howson pivoting", "Lemke-Howson")
