@@ -18,7 +18,7 @@ from .hide_and_seek import HideAndSeek
 from .nfg import read_nfg, write_nfg
 from .python_file import read_python
 from .reward_tables import RewardTable, leader_trap
-from .table import read_csv
+from .table_file import read_csv, table
 
 __all__ = [
     "BernoulliBandit",
@@ -42,5 +42,6 @@ __all__ = [
     "rock_paper_scissors",
     "shapley",
     "stag_hunt",
+    "table",
     "write_nfg",
 ]

@@ -8,19 +8,36 @@ import numpy as np
 import arena
 from arena import MatrixGame
 
+from .symmetry import make_symmetric
 
-@arena.register(examples=["matrix(row=[[2, -1], [0, 1]])", "matrix(row=[[3, 0], [5, 1]], column=[[3, 5], [0, 1]])"])
+
+@arena.register(
+    examples=[
+        "matrix(row=[[2, -1], [0, 1]])",
+        "matrix(row=[[3, 0], [5, 1]], symmetric=True)",
+        "matrix(row=[[3, 0], [0, 2]], column=[[2, 0], [0, 3]])",
+    ]
+)
 def matrix(
-    row: Any = None, column: Any = None, payoffs: Any = None, actions: Sequence[Sequence[str] | str] | None = None
+    row: Any = None,
+    column: Any = None,
+    payoffs: Any = None,
+    actions: Sequence[Sequence[str] | str] | None = None,
+    symmetric: bool = False,
 ) -> MatrixGame:
     """A game from its payoffs: the `row` player's table and, unless it is zero-sum, the `column` player's.
 
-    For more players give `payoffs[seat][actions...]` instead. `actions` holds names: a list for each seat, or one
-    list for all.
+    With `symmetric=True` both players have the table `row`, each for its own action against the other's. For more
+    players give `payoffs[seat][actions...]` instead. `actions` holds names: a list for each seat, or one list for all.
     """
     if (row is None) == (payoffs is None) or (payoffs is not None and column is not None):
         raise arena.InputError("matrix needs either row=[[...], ...], perhaps with column=, or else payoffs=.")
-    return MatrixGame(row, column, actions=actions) if payoffs is None else MatrixGame.of(payoffs, actions=actions)
+    if symmetric and (row is None or column is not None):
+        raise arena.InputError("matrix: symmetric=True makes both players' tables from row=; give only that one.")
+    if payoffs is not None:
+        return MatrixGame.of(payoffs, actions=actions)
+    game = MatrixGame(row, column, actions=actions)
+    return make_symmetric(game, mirror=np.ndim(row) == 2) if symmetric else game
 
 
 def _symmetric(row: list[list[float]], actions: list[str], cooperation: int | None = None) -> MatrixGame:

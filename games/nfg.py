@@ -17,6 +17,10 @@ from .limits import MAX_ACTIONS, MAX_PAYOFFS, MAX_PLAYERS, check_size
 Item = TypeVar("Item")
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}"]|[^\s,{}"]+', re.DOTALL)
+# Gambit takes only printable ASCII with single inner spaces, and misreads some backslashes. The rest is spelt as
+# <U+00E9>, and so is a < that would look like the start of such a spelling.
+_UNWRITABLE = re.compile(r"[^ -~]|\\|\A | \Z|(?<= ) |<(?=U\+)")
+_SPELT = re.compile(r"<U\+((?:10|[0-9A-F])?[0-9A-F]{4})>")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,400}/\d{1,400}|(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)")
 
 
@@ -52,8 +56,8 @@ def write_nfg(game: Any, path: str | os.PathLike[str]) -> None:
     if not isinstance(game, arena.MatrixGame):
         raise arena.InputError(f"{game.label} has no table of payoffs, so it cannot be written as .nfg.")
     header = [
-        f"NFG 1 R {_quoted(game.label)} {_listed(game.roles)}",
-        f"{{ {' '.join(map(_listed, game.actions))} }}",
+        f"NFG 1 R {_quote(game.label)} {_write_names(game.roles)}",
+        f"{{ {' '.join(map(_write_names, game.actions))} }}",
         '""',
     ]
     profiles = game.payoffs.T.reshape(-1, len(game.roles))
@@ -90,7 +94,9 @@ class _Tokens:
         return self._advance()
 
     def text(self) -> str:
-        return re.sub(r'\\(["\\])', r"\1", self.take('".*"', 'a text in straight quotes, as "Player 1"')[1:-1])
+        quoted = self.take('".*"', 'a text in straight quotes, as "Player 1"')
+        text = re.sub(r'\\(["\\])', r"\1", quoted[1:-1])
+        return _SPELT.sub(lambda match: chr(int(match[1], 16)), text)
 
     def whole(self, low: int, high: int, what: str) -> int:
         if not (self.next.isdecimal() and len(self.next) < 20 and low <= int(self.next) <= high):
@@ -147,9 +153,10 @@ def _distinct(names: list[str]) -> list[str]:
     return names if len(set(names)) == len(names) else [f"{name} #{number}" for number, name in enumerate(names, 1)]
 
 
-def _quoted(text: str) -> str:
-    return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
+def _quote(text: str) -> str:
+    text = _UNWRITABLE.sub(lambda match: f"<U+{ord(match[0]):04X}>", text)
+    return '"' + text.replace('"', '\\"') + '"'
 
 
-def _listed(names: Sequence[str]) -> str:
-    return f"{{ {' '.join(map(_quoted, names))} }}"
+def _write_names(names: Sequence[str]) -> str:
+    return f"{{ {' '.join(map(_quote, _distinct(list(names))))} }}"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arena.interfaces.errors import InputError
 from arena.interfaces.payoffs import MAX_ACTIONS
-from arena.tables.notation import NOTATIONS, is_blank, is_payoff
+from arena.tables.notation import NOTATIONS, is_blank, is_word
 
 DELIMITERS = "\t;|, "  # the rarer within a cell, the earlier
 MARGIN = 100  # room for titles, labels and notes
@@ -28,7 +28,7 @@ class Line(NamedTuple):
     comment: bool = False
 
 
-def split(text: str) -> tuple[list[Line], str]:
+def split(text: str, max_rows: int = MAX_ACTIONS) -> tuple[list[Line], str]:
     """The lines, and the delimiter that was found between their cells."""
     text = re.sub(r"\r\n?", "\n", _INVISIBLE.sub("", unicodedata.normalize("NFC", text)))
     if text.count("\n") > MAX_LINES:
@@ -39,8 +39,10 @@ def split(text: str) -> tuple[list[Line], str]:
     lines = []
     for line in _lines(text, delimiter):
         lines.append(line)
-        if max(len(lines), len(line.cells)) > MAX_ACTIONS + MARGIN:
-            raise InputError(f"line {line.number} takes the table past the limit of {MAX_ACTIONS:,} rows or columns.")
+        if len(lines) > max_rows + MARGIN:
+            raise InputError(f"line {line.number} takes the table past the limit of {max_rows:,} rows.")
+        if len(line.cells) > MAX_ACTIONS + MARGIN:
+            raise InputError(f"line {line.number} takes the table past the limit of {MAX_ACTIONS:,} columns.")
     return lines, delimiter
 
 
@@ -51,7 +53,7 @@ def _fit(text: str, delimiter: str) -> tuple[int, int]:
         for line in itertools.islice(_lines(text[:_SAMPLE], delimiter), MARGIN):
             if len(line.cells) > 1 and not line.comment:
                 cells = [cell for cell in line.cells[:20] if not is_blank(cell)]
-                cells = cells if cells and is_payoff(cells[0]) else cells[1:]
+                cells = list(itertools.dropwhile(is_word, cells))  # the labels
                 clean += bool(cells) and any(all(map(notation, cells)) for notation in NOTATIONS)
                 divided += delimiter != " "  # any title has spaces
     except InputError:

@@ -5,9 +5,11 @@ import itertools
 import re
 from dataclasses import dataclass
 
-from arena.interfaces.errors import InputError, note
+from arena.interfaces.errors import InputError
+from arena.interfaces.payoffs import MAX_ACTIONS
+from arena.tables import numeric_labels
 from arena.tables.grid import Line
-from arena.tables.notation import as_pair, is_blank, is_payoff, is_word, with_point
+from arena.tables.notation import as_pair, is_blank, is_payoff, is_word, with_comma, with_point
 
 # What people and programs write where the two lists of labels meet.
 _CORNER = re.compile(
@@ -24,7 +26,7 @@ class Layout:
     body: list[Line]
     rows: tuple[str, ...] | None
     columns: tuple[str, ...] | None
-    title: str | None
+    corner: str = ""
 
     def place(self, row: int, column: int) -> str:
         """A cell's name in a message."""
@@ -32,10 +34,8 @@ class Layout:
         return f"row {self.rows[row] if self.rows else row + 1}, column {across} (line {self.body[row].number})"
 
 
-def laid_out(lines: list[Line], empty_diagonal: bool) -> Layout:
-    """Find the table among the lines."""
-    above, lines = _cropped(lines)
-    title = next((line.cells[0] for line in above if line.cells[0]), None)
+def find_layout(lines: list[Line], empty_diagonal: bool) -> Layout:
+    """Tell the labels of a grid from its payoffs."""
     lines = _squared(_without_empty_columns(lines) if _is_prose(lines[0]) else lines, empty_diagonal)
     while _has_outer_labels(lines):
         lines = [line._replace(cells=line.cells[1:]) for line in lines]
@@ -43,13 +43,16 @@ def laid_out(lines: list[Line], empty_diagonal: bool) -> Layout:
     body = [line._replace(cells=line.cells[has_labels:]) for line in lines[has_header:]]
     if not body or not body[0].cells:
         raise InputError(_NO_PAYOFFS)
-    if not has_header:
-        _check_not_numbering(body[0].cells, len(body), "line")
-    if not has_labels:
-        _check_not_numbering([line.cells[0] for line in body], len(body[0].cells), "column")
+    height = len(body)
+    width = len(body[0].cells)
+    if max(height, width) > MAX_ACTIONS:
+        raise InputError(f"the table is {height:,} by {width:,}; the limit is {MAX_ACTIONS:,} each way.")
+    if not (empty_diagonal and height == width):  # a table of results must be square, which leaves no doubt
+        numeric_labels.check_none_hidden(lines, has_header, has_labels)
     _check_one_table(body, has_labels)
     rows = _names("row", [line.cells[0] for line in lines[has_header:]]) if has_labels else None
-    return Layout(body, rows, _names("column", lines[0].cells[has_labels:]) if has_header else None, title)
+    columns = _names("column", lines[0].cells[has_labels:]) if has_header else None
+    return Layout(body, rows, columns, lines[0].cells[0] if rows and columns else "")
 
 
 def _filled(line: Line) -> list[str]:
@@ -64,7 +67,7 @@ def _is_label(cell: str) -> bool:
     return is_word(cell) and (cell in "xX" or not is_blank(cell))
 
 
-def _cropped(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+def crop(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     """The lines above the table, and those of the table without its margin."""
     numeric = [index for index, line in enumerate(lines) if not line.comment and not _is_prose(line)]
     if not numeric:
@@ -110,7 +113,7 @@ def _squared(lines: list[Line], empty_diagonal: bool) -> list[Line]:
     width = max(len(line.cells) for line in lines)
     if rest and first.cells[0] and {len(line.cells) for line in rest} == {len(first.cells) + 1}:
         side = [line.cells[0] for line in rest]
-        is_numbered = _counts(side, 0) or _counts(side, 1)
+        is_numbered = numeric_labels.counts_from(0, side) or numeric_labels.counts_from(1, side)
         if (_is_prose(first) and (is_numbered or all(map(is_word, side)))) or (is_numbered and first.cells == side):
             return [first._replace(cells=["", *first.cells]), *rest]  # R and printed DataFrames leave the corner out
     for line in lines:
@@ -145,21 +148,16 @@ def _labelled(lines: list[Line], empty_diagonal: bool) -> tuple[bool, bool]:
     is_corner = bool(_CORNER.fullmatch(corner))
     named_top, named_side = any(map(_is_label, top)), any(map(_is_label, side))
     if named_top and (is_corner or all(map(is_word, top))):
-        return True, is_corner or top == side or 2 * sum(map(is_word, side)) > len(side)
+        beside_pairs = _borders_pairs(side, [line.cells[1] for line in lines[1:]])
+        return True, is_corner or beside_pairs or top == side or 2 * sum(map(is_word, side)) > len(side)
     if named_side or not side:
-        over_pairs = (
-            bool(top and side)
-            and all(map(with_point, top))
-            and all(as_pair(cell) and "(" in cell for cell in lines[1].cells[1:])
-        )
+        over_pairs = bool(side) and _borders_pairs(top, lines[1].cells[1:])
         return is_corner or over_pairs or top == side or (named_top and is_word(top[0])), True
     # Only numbers border the corner: they are labels, or else the first payoff is missing.
     if empty_diagonal and is_blank(corner) and not (top == side and all(map(str.isdigit, top)) and _ascend(top)):
         return False, False
     ordered = top == side or (is_corner and _ascend(top) and _ascend(side))
     if ordered and len(top) + len(side) > 2 and (is_corner or not is_blank(corner)):
-        if not corner and top != side and not (_counts(top, 0) and _counts(side, 0)):
-            note("The table's first cell is empty, so the numbers in its first line and column are read as labels.")
         return True, True
     raise InputError(
         f"row 1, column 1 (line {lines[0].number}) is {repr(corner[:40]) if corner else 'empty'}. Write a payoff there "
@@ -172,19 +170,10 @@ def _ascend(cells: list[str]) -> bool:
     return all(numbers) and all(one and other and one < other for one, other in itertools.pairwise(numbers))
 
 
-def _counts(cells: list[str], start: int) -> bool:
-    return all(cell == str(number) for number, cell in enumerate(cells, start))
-
-
-def _check_not_numbering(cells: list[str], across: int, what: str) -> None:
-    """pandas writes 0, 1, ... for labels that it was not given, and those look like payoffs."""
-    if len(cells) > 1 and _counts(cells, 0):
-        doubt = f"the first {what} counts 0, 1, ..., as pandas' labels do"
-        cure = "If it holds labels, delete it; if payoffs, write its 0 as 0.0."
-        if across == len(cells) + 1:
-            raise InputError(f"{doubt}, and the rest is square. {cure}")
-        if max(len(cells), across) > 2:
-            note(f"In this table {doubt}, but is read as payoffs. {cure}")
+def _borders_pairs(edge: list[str], neighbours: list[str]) -> bool:
+    """Whether single numbers stand beside what are surely pairs, and so are labels."""
+    are_pairs = all(as_pair(cell) and not with_point(cell) and not with_comma(cell) for cell in neighbours)
+    return bool(edge) and all(map(with_point, edge)) and are_pairs
 
 
 def _check_one_table(body: list[Line], has_labels: bool) -> None:

@@ -11,7 +11,9 @@ Notation = Callable[[str], Payoffs | None]
 
 LONGEST = 200
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
-_SIGNS = str.maketrans("−–—‐‑－．⁄’", "------./'", "$€£¥")
+# A table of numbers has too few letters to tell its code page, so the bytes of £ and ¥ may arrive as those of another.
+_CURRENCIES = "$€" + "£ŁЈฃ" + "¥ĄҐฅ"
+_SIGNS = str.maketrans("−–—‐‑－．⁄’", "------./'", _CURRENCIES)
 _POINT_AND_COMMA = str.maketrans(".,", ",.")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,' ])\d{3}(?:\1\d{3})*(?:\.\d*)?")
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")

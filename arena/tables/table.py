@@ -1,149 +1,69 @@
 """Reads a table of payoffs."""
 
-import math
 import os
-import re
 from dataclasses import dataclass
-
-import numpy as np
 
 from arena.interfaces.errors import InputError, printable
 from arena.interfaces.numerics import Floats
-from arena.interfaces.payoffs import MAX_ACTIONS, MAX_MAGNITUDE
-from arena.tables.grid import split
-from arena.tables.layout import Layout, laid_out
-from arena.tables.notation import Notation, Payoffs, as_pair, is_blank, is_payoff, with_comma, with_point
+from arena.interfaces.payoffs import MAX_ACTIONS
+from arena.tables.cells import read_cells
+from arena.tables.grid import Line, split
+from arena.tables.layout import crop, find_layout
+from arena.tables.lists import find_list
+from arena.tables.match_logs import check_not_winners
+from arena.tables.outcomes import read_outcomes
 from arena.tables.text import read_text
 
-Reading = dict[str, Payoffs]  # what each text that occurs in a cell means
+MAX_OUTCOMES = 250_000
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`cells[row, column]` is a number, or a pair of them. Labels and title are None where the file has none."""
+    """`cells[row, column]` is a number, or a pair of them. Labels and title are None where the file has none.
+
+    A list of outcomes for three or more players gives `cells[actions..., seat]`, and the actions of the third and
+    later players in `further_labels`. `above` holds all the lines above the table, and `corner` the text where its
+    labels meet.
+    """
 
     cells: Floats
     rows: tuple[str, ...] | None
     columns: tuple[str, ...] | None
     title: str | None
+    further_labels: tuple[tuple[str, ...], ...] = ()
+    above: tuple[str, ...] = ()
+    corner: str = ""
 
 
 def read_table(path: str | os.PathLike[str], empty_diagonal: bool = False) -> Table:
     """The table in a CSV or TSV file, as a spreadsheet, pandas, R or NumPy saves it, or a person types it.
 
-    With `empty_diagonal`, a cell of a square table may be blank if its mirror image is: a player against itself, or
-    two who never met. It is then NaN. A broken or ambiguous file raises an `InputError` that names the cell.
+    The file holds a grid, or a row for each outcome. `empty_diagonal` reads a square grid of results, in which a cell
+    may be blank if its mirror image is: a player against itself, or two who never met. It is then NaN. A broken or
+    ambiguous file raises an `InputError` that names the cell.
     """
     text = read_text(path)
     try:
-        lines, delimiter = split(text)
-        layout = laid_out(lines, empty_diagonal)
-        return Table(_cells(layout, delimiter, empty_diagonal), layout.rows, layout.columns, layout.title)
+        return _parse(text, empty_diagonal)
     except InputError as error:
         raise InputError(printable(f"In {path}, {error}")) from None
 
 
-def _cells(layout: Layout, delimiter: str, empty_diagonal: bool) -> Floats:
-    grid = [line.cells for line in layout.body]
-    if max(len(grid), len(grid[0])) > MAX_ACTIONS:
-        raise InputError(f"the table is {len(grid):,} by {len(grid[0]):,}; the limit is {MAX_ACTIONS:,} each way.")
-    excused = _mirrored_blanks(layout) if empty_diagonal else set()
-    texts = list(dict.fromkeys(cell for cells in grid for cell in cells if cell not in excused))
-    notations = _plausible(texts, layout, delimiter)
-    if empty_diagonal and delimiter != ",":  # a table of results holds no pairs, so 2,5 is a number
-        notations = tuple(notation for notation in notations if notation is not as_pair)
-    reading = _reading(texts, layout, notations)
-    size = len(reading[texts[0]]) if texts else 1
-    reading |= dict.fromkeys(excused, (math.nan,) * size)
-    cells = np.array([[reading[cell] for cell in cells] for cells in grid])
-    return cells if size == 2 else cells[..., 0]
+def _parse(text: str, empty_diagonal: bool) -> Table:
+    lines, delimiter = split(text, MAX_ACTIONS if empty_diagonal else MAX_OUTCOMES)
+    if not empty_diagonal:
+        check_not_winners(lines)
+    preamble, lines = crop(lines)
+    title = next((line.cells[0] for line in preamble if line.cells[0]), None)
+    above = tuple(_join(line, delimiter) for line in preamble)
+    if not empty_diagonal and (listed := find_list(lines)):
+        cells, (rows, columns, *further) = read_outcomes(listed, delimiter)
+        return Table(cells, rows, columns, title, tuple(further), above)
+    layout = find_layout(lines, empty_diagonal)
+    cells = read_cells(layout, delimiter, empty_diagonal)
+    return Table(cells, layout.rows, layout.columns, title, above=above, corner=layout.corner)
 
 
-def _mirrored_blanks(layout: Layout) -> set[str]:
-    """The texts of the blank cells, each of which must face another across the diagonal."""
-    blanks = {
-        (row, column): cell
-        for row, line in enumerate(layout.body)
-        for column, cell in enumerate(line.cells)
-        if is_blank(cell)
-    }
-    rows, columns = layout.rows or (), layout.columns or ()
-    row_of = dict(enumerate(map(rows.index, columns))) if set(rows) == set(columns) else {}
-    pairs = {(row, row_of.get(column, column)) for row, column in blanks}
-    for row, column in blanks:
-        if (row_of.get(column, column), row) not in pairs:
-            raise InputError(f"{layout.place(row, column)} is empty; write a payoff there.")
-    return set(blanks.values())
-
-
-def _reading(texts: list[str], layout: Layout, notations: tuple[Notation, ...]) -> Reading:
-    """What the cells mean, in the one notation that reads them all."""
-    readings = [reading for notation in notations if (reading := _read(texts, notation)) is not None]
-    if not readings:
-        raise _unreadable(texts, layout, notations)
-    first, *others = readings
-    for other in others:
-        for text in texts:
-            if first[text] != other[text]:
-                raise InputError(
-                    f"{_first(layout, text)} could be {_described(first[text])} or {_described(other[text])}. Write "
-                    "pairs in brackets, as (3, 0), and numbers with a decimal point and no grouping, as 2.5 or 1250.0."
-                )
-    if len(texts) > 1 and all(re.fullmatch(r"-?\d+ ?/ ?-?\d+", text) for text in texts):
-        for text in texts:
-            if first[text] in {(0,), (1,)}:  # nobody writes the fraction 3/3
-                raise InputError(f"{_first(layout, text)} could be a pair or a fraction; write (3, 0), or a number.")
-    return first
-
-
-def _plausible(texts: list[str], layout: Layout, delimiter: str) -> tuple[Notation, ...]:
-    """A point groups thousands only where commas may be decimal. Where commas divide cells, they divide pairs too."""
-    commas = [text for text in texts if "," in text]
-    if not commas and delimiter != ";":
-        return with_point, as_pair
-    if delimiter == "," and all(map(as_pair, commas)):
-        marked = ["," in cell for line in layout.body for cell in line.cells]
-        if 2 * sum(marked) > len(marked):
-            return with_point, as_pair
-    return with_point, as_pair, with_comma
-
-
-def _read(texts: list[str], notation: Notation) -> Reading | None:
-    reading = {}
-    for text in texts:
-        if (payoffs := notation(text)) is None:
-            return None
-        reading[text] = payoffs
-    return reading
-
-
-def _unreadable(texts: list[str], layout: Layout, notations: tuple[Notation, ...]) -> InputError:
-    for text in texts:
-        if not text:
-            return InputError(f"{_place(layout, text)} is empty; write a payoff there, 0 if there is none.")
-        if not is_payoff(text):
-            return InputError(
-                f"{_first(layout, text)} is no payoff. Write a finite number within ±{MAX_MAGNITUDE:g}, such as -2.5 "
-                "or 5/2, or a pair such as (3, 0)."
-            )
-    sample = texts[:1000]
-    usual = max(notations, key=lambda notation: sum(bool(notation(text)) for text in sample))
-    like, odd = next(filter(usual, texts), texts[0]), next(text for text in texts if not usual(text))
-    return InputError(
-        f"{_first(layout, odd)} is not written like {_first(layout, like)[:-1]}. Give every cell a pair, as (3, 0), "
-        "or every cell one number, with the same decimal mark."
-    )
-
-
-def _place(layout: Layout, text: str) -> str:
-    row = next(row for row, line in enumerate(layout.body) if text in line.cells)
-    return layout.place(row, layout.body[row].cells.index(text))
-
-
-def _first(layout: Layout, text: str) -> str:
-    return f"{_place(layout, text)}, {text[:40]!r},"
-
-
-def _described(payoffs: Payoffs) -> str:
-    numbers = ", ".join(f"{payoff:.12g}" for payoff in payoffs)
-    return f"the pair ({numbers})" if len(payoffs) == 2 else f"the number {numbers}"
+def _join(line: Line, delimiter: str) -> str:
+    separator = " " if delimiter == " " else ", "
+    return separator.join(filter(None, line.cells))

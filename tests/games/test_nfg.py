@@ -1,4 +1,5 @@
 import contextlib
+import re
 
 import numpy as np
 import pytest
@@ -118,6 +119,18 @@ def test_a_written_game_reads_back_bit_for_bit(path, shape, data):
     write_nfg(game, path)
     again = arena.game(path)
     assert (again.payoffs.tobytes(), again.actions, again.roles) == (game.payoffs.tobytes(), game.actions, game.roles)
+
+
+def test_every_written_label_is_one_that_gambit_accepts_and_they_stay_distinct(path):
+    # Gambit's IsValidLabel: printable ASCII, with single spaces between words. A backslash may swallow the quote.
+    names = ("a b", "a  b", " a b", "a b ", "a\tb", "a b\\", "é", "<U+00E9>", "合作", " ")
+    write_nfg(arena.MatrixGame.of([range(10)], actions=[names], roles=["I  \\"], name="Game\\"), path)
+    title, role, *labels, _comment = path.read_text("ascii").split('"')[1::2]
+    assert len(set(labels)) == len(names)
+    for label in (title, role, *labels):
+        assert re.fullmatch(r"[!-~]+( [!-~]+)*", label)
+        assert "\\" not in label
+    assert arena.game(path).actions == (names,)
 
 
 def test_the_prisoners_dilemma_is_written_in_gambits_order(path):

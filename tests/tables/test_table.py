@@ -165,9 +165,57 @@ def test_a_broken_or_ambiguous_table_is_refused_with_its_place(read, text, messa
         read(text)
 
 
-def test_numbers_that_might_be_payoffs_are_not_taken_for_labels_in_silence(read, capsys):
-    assert read(",1,2\n3,4,5\n6,7,8").cells.tolist() == [[4, 5], [7, 8]]
-    assert "read as labels" in capsys.readouterr().err
+def test_ascending_numbers_around_an_empty_corner_are_labels(read):
+    table = read(pd.DataFrame([[4, 5], [7, 8]], index=[3, 6], columns=[1, 2]).to_csv())
+    assert (table.cells.tolist(), table.rows, table.columns) == ([[4, 5], [7, 8]], ("3", "6"), ("1", "2"))
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+@pytest.mark.parametrize("labels", [[1, 2], [20, 10], [0.5, 1.5, 2.5], [-1, 0, 1], [5, 1, 3, 2]])
+def test_numbers_that_may_be_labels_under_a_corner_word_are_refused_until_the_corner_is_empty(read, labels, transposed):
+    frame = pd.DataFrame(np.arange(2 * len(labels)).reshape(-1, 2) + 4, index=labels, columns=["Low", "High"])
+    frame = frame.T if transposed else frame
+    with pytest.raises(arena.InputError, match=r"corner 'Price'.*leave the corner empty"):
+        read(frame.to_csv(index_label="Price"))
+    assert read(frame.to_csv()).cells.tolist() == frame.to_numpy().tolist()
+
+
+def test_single_numbers_beside_pairs_are_labels(read):
+    table = read('Price,L,R\n1,"4, 4","0, 3"\n2,"3, 0","2, 2"')
+    assert (table.cells.tolist(), table.rows) == (PAIRS, ("1", "2"))
+
+
+@pytest.mark.parametrize("shape", [(2, 3), (3, 2), (2, 5), (5, 2), (4, 3), (1, 4)])
+def test_what_pandas_saves_with_its_own_labels_is_the_table_or_is_refused(read, shape):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(-9, 9, shape))
+    assert read(frame.to_csv()).cells.tolist() == frame.to_numpy().tolist()
+    with pytest.raises(arena.InputError, match="first line counts 0, 1"):
+        read(frame.to_csv(index=False))
+    with pytest.raises(arena.InputError, match="first column counts 0, 1"):
+        read(frame.T.to_csv(header=False))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        ("cp1250", ("Współpraca", "Zdrada")),
+        ("cp1250", ("Mlčet", "Přiznat")),
+        ("cp1251", ("Молчать", "Сознаться")),
+        ("cp1252", ("Città", "Mare")),
+        ("cp1253", ("Κορώνα", "Γράμματα")),
+        ("gbk", ("石头", "剪刀")),
+        ("cp932", ("協力", "裏切り")),
+        ("cp949", ("협력", "배신")),
+    ],
+)
+def test_labels_in_a_code_page_are_read_as_written(read, encoding, labels):
+    text = pd.DataFrame(NUMBERS, labels, labels).to_csv()
+    assert read(text, encoding).rows == labels
+
+
+@pytest.mark.parametrize("text", ["£1.5,-2\n0,3.25", "£1.50,-£2.00\n£0.00,£3.25", "1,5 €;-2 €\n0 €;3,25 €"])
+def test_amounts_of_money_in_windows_1252_are_payoffs(read, text):
+    assert read(text, "cp1252").cells.tolist() == NUMBERS
 
 
 def test_the_delimiter_is_found_in_the_longest_lines(path):
