@@ -1,133 +1,141 @@
 """Judges each repetition on its own, and each match by its repetitions."""
 
-import math
-from typing import Any
+import dataclasses
 
 import numpy as np
 import pandas as pd
 
-from arena.analysis.curves import Course, gap_courses
-from arena.analysis.explanations import QUORUM, explanation
-from arena.analysis.matches import match_columns, measure, with_interval
-from arena.analysis.targets import nearest, values
+from arena.analysis import trends
+from arena.analysis.evidence import TOLERANCE, Evidence
+from arena.analysis.explanations import Judgement, Terms, explain
+from arena.analysis.matches import match_columns, measure, weigh_by_rounds, weighted_measure, with_interval
+from arena.analysis.noise import find_targets, has_contexts
+from arena.analysis.settling import Settling, judge_settling
+from arena.analysis.targets import Nearest, nearest, values
+from arena.analysis.trends import Flags
 from arena.engine import columns
-from arena.engine.loop import late_stretch
 from arena.engine.tally import Played
-from arena.interfaces.numerics import Floats
+from arena.interfaces.numerics import Floats, Ints
 
-TOLERANCE = 0.02  # of a seat's payoff range
-KINDS = ("nash", "correlated", "coarse_correlated")  # strongest first
 FITTED_MARKS = 5  # about a doubling apart
-FALLING = -0.1  # a steeper power of the rounds counts as still falling
-
-
-class _Evidence:
-    """The gaps of every repetition, and which kinds of equilibrium each reached."""
-
-    def __init__(self, played: Played, tolerance: float | None) -> None:
-        seats, records = played.schedule.seats, played.records
-        spans = np.array([seat.high - seat.low for seat in seats])
-        # Each seat is held to its own range, or one with small stakes could play anyhow.
-        allowed = TOLERANCE * spans if tolerance is None else np.full(len(seats), tolerance)
-        dust = 1e-12 * np.abs([seat.payoff_range for seat in seats]).max(axis=1)
-        rounds = records[..., columns.ROUNDS]
-        by_seat = {
-            "nash_gap": records[..., columns.NASH_GAP],
-            "cce_gap": records[..., columns.REGRET] / rounds,
-            "ce_gap": records[..., columns.SWAP_REGRET] / rounds,
-            "late_nash_gap": records[..., columns.LATE_NASH_GAP],
-        }
-        self.tolerance = float(allowed.max())
-        self.allowance = (
-            f"more than {self.tolerance:.3g} a round"
-            if np.ptp(allowed) <= dust.max()
-            else f"more than {TOLERANCE:.0%} of its payoff range"
-        )
-        self.linked = (by_seat["nash_gap"] - by_seat["cce_gap"]).mean(axis=1).max(axis=1)
-        self.gaps = {name: np.maximum(gap, 0).max(axis=2) for name, gap in by_seat.items()}
-        small = {name: (gap <= allowed + dust).all(axis=2) for name, gap in by_seat.items()}
-        self.holds = dict(
-            zip(KINDS, (small["nash_gap"] & small["cce_gap"], small["ce_gap"], small["cce_gap"]), strict=True)
-        )
-        # Even exact equilibrium play shows a gap in a short stretch: about the largest of that many sample means.
-        lengths, place = np.unique(rounds, return_inverse=True)
-        stretch = np.array([late_stretch(int(length)) for length in lengths])[place].reshape(rounds.shape)
-        luck = spans * np.sqrt([math.log(seat.n_actions) / 2 for seat in seats])
-        self.settled = (by_seat["late_nash_gap"] <= allowed + dust + luck / np.sqrt(stretch)).all(axis=2)
-        is_random = (np.ptp(self.gaps["cce_gap"], axis=1) > 0) | (records.shape[1] == 1)
-        widest = np.quantile(by_seat["cce_gap"] * np.sqrt(rounds), QUORUM, axis=1)
-        self.may_be_luck = is_random & (widest <= 3 * luck).all(axis=1)
 
 
 def by_repetition(played: Played, tolerance: float | None, quick: bool) -> pd.DataFrame:
     """A row for each repetition of each match."""
-    evidence, near = _Evidence(played, tolerance), nearest(played, quick)
+    evidence = Evidence(played, tolerance)
+    near = nearest(played, quick)
+    kinds = _kinds_reached(evidence)
     match, repetition = np.indices(near.index.shape).reshape(2, -1)
-    found = {
-        "verdict": np.select(list(evidence.holds.values()), KINDS, "none"),
-        **evidence.gaps,
-        "settled": evidence.settled,
-        "payoff": measure(played, "payoff")[:, 0],
-        "distance": near.distance,
-    }
-    named = match_columns(played.schedule, match) | {"repetition": repetition}
-    table = pd.DataFrame(named | {name: column.ravel() for name, column in found.items()})
-    return table.assign(equilibrium=_numbered(near.index.ravel()), tolerance=evidence.tolerance)
+    table = match_columns(played.schedule, match)
+    table["repetition"] = repetition
+    table["verdict"] = np.select(list(kinds.values()), list(kinds), "none").ravel()
+    for gap in evidence.gaps:
+        table[gap] = evidence.widest(gap).ravel()
+    table["settled"] = judge_settling(evidence).by_repetition.ravel()
+    table["payoff"] = measure(played, "payoff")[:, 0].ravel()
+    table["distance"] = near.distance.ravel()
+    table["equilibrium"] = _numbers(near.index.ravel())
+    table["tolerance"] = evidence.tolerances.max()
+    return pd.DataFrame(table)
 
 
 def by_match(played: Played, tolerance: float | None, quick: bool = False) -> pd.DataFrame:
     """See `Results.convergence`."""
-    evidence, near, courses = _Evidence(played, tolerance), nearest(played, quick), gap_courses(played)
-    shares = {kind: holds.mean(axis=1) for kind, holds in evidence.holds.items()}
-    falling = _is_falling(courses["cce_gap"], played) | evidence.may_be_luck | np.isnan(evidence.gaps["cce_gap"][:, 0])
-    found = match_columns(played.schedule, np.arange(len(falling)))
-    holds = [share >= QUORUM - 1e-12 for share in shares.values()]
-    found["verdict"] = np.select([*holds, falling], [*KINDS, "inconclusive"], "none")
-    for name, gap in evidence.gaps.items():
-        found |= {column: np.maximum(mean, 0) for column, mean in with_interval(name, gap).items()}
-    found |= {"tolerance": evidence.tolerance, "settled": evidence.settled.mean(axis=1) >= QUORUM - 1e-12}
-    found |= {f"{kind}_share": share for kind, share in shares.items()}
-    found |= {name.replace("gap", "rate"): _rate(course, played, FITTED_MARKS) for name, course in courses.items()}
-    found |= with_interval("payoff", measure(played, "payoff")[:, 0]) | {"value": values(played.schedule.game)[0]}
-    usual = near.usual
-    typical = np.where(usual > 0, np.nan_to_num(near.distance), np.inf).argmin(axis=1)
-    found["equilibrium"] = _numbered(near.index[np.arange(len(usual)), typical])
-    found["reached"] = np.where(near.index[:, 0] < 0, np.nan, usual.mean(axis=1))
-    found["distance"] = near.distance.mean(axis=1)
-    table = pd.DataFrame(found)
-    facts = {
-        "allowance": evidence.allowance,
-        "linked": evidence.linked,
-        "is_falling": _is_falling(courses["nash_gap"], played),
+    schedule = played.schedule
+    evidence = Evidence(played, tolerance)
+    settling = judge_settling(evidence)
+    near = nearest(played, quick)
+    kinds = _kinds_reached(evidence)
+    table = match_columns(schedule, np.arange(len(schedule.seating)))
+    table["verdict"] = _verdicts(evidence, kinds)
+    for gap in evidence.gaps:
+        table |= _gap_with_interval(evidence, gap)
+    table["tolerance"] = evidence.tolerances.max()
+    table["settled"] = settling.by_match
+    for kind, holds in kinds.items():
+        table[f"{kind}_share"] = evidence.share(holds)
+    for gap, course in evidence.courses.items():
+        table[gap.replace("gap", "rate")] = trends.rate(course, played, FITTED_MARKS)
+    table |= with_interval("payoff", weighted_measure(played, "payoff")[:, 0])
+    table["value"] = values(schedule.game, schedule.settings.noise)[0]
+    equilibrium = _usual_equilibrium(near)
+    table["equilibrium"] = _numbers(equilibrium)
+    table["source"] = _sources(played, equilibrium, quick)
+    table["reached"] = np.where(equilibrium < 0, np.nan, near.usual.sum(axis=1) / near.weight.sum(axis=1))
+    table["distance"] = (near.weight * near.distance).mean(axis=1)
+    verdicts = pd.DataFrame(table)
+    return verdicts.assign(explanation=_explanations(verdicts, evidence, settling))
+
+
+def _kinds_reached(evidence: Evidence) -> dict[str, Flags]:
+    """For each kind of equilibrium, strongest first: whether it holds, by match and repetition."""
+    return {
+        "nash": evidence.is_small("nash_gap") & evidence.is_small("cce_gap"),
+        "correlated": evidence.is_small("ce_gap"),
+        "coarse_correlated": evidence.is_small("cce_gap"),
     }
-    return table.assign(explanation=list(map(explanation, table.assign(**facts).itertuples())))
 
 
-def _numbered(index: Any) -> Any:
+def _verdicts(evidence: Evidence, kinds: dict[str, Flags]) -> list[str]:
+    is_unknown = np.isnan(evidence.widest("cce_gap")[:, 0])
+    is_falling = trends.is_falling(evidence.courses["cce_gap"], evidence.played)
+    conditions = {kind: evidence.has_quorum(holds) for kind, holds in kinds.items()}
+    conditions["inconclusive"] = is_unknown | is_falling | evidence.may_be_luck()
+    return list(np.select(list(conditions.values()), list(conditions), "none").tolist())
+
+
+def _gap_with_interval(evidence: Evidence, gap: str) -> dict[str, Floats]:
+    estimates = with_interval(gap, weigh_by_rounds(evidence.played, evidence.widest(gap)))
+    return {name: np.maximum(column, 0) for name, column in estimates.items()}
+
+
+def _usual_equilibrium(near: Nearest) -> Ints:
+    """By match: the listed equilibrium by which the nearest of the usual repetitions ended."""
+    repetition = np.where(near.usual > 0, np.nan_to_num(near.distance), np.inf).argmin(axis=1)
+    return np.asarray(near.index[np.arange(len(repetition)), repetition])
+
+
+def _sources(played: Played, equilibrium: Ints, quick: bool) -> pd.Series:
+    """Which solver found each of these equilibria. Asking imports nashpy, which is slow."""
+    sources: dict[int, str] = {}
+    if not quick:
+        solution = find_targets(played.schedule.game, played.schedule.settings.noise).solution
+        sources = dict(enumerate(solution.sources))
+    return pd.Series(equilibrium).map(sources).astype("str")
+
+
+def _numbers(index: Ints) -> pd.arrays.IntegerArray:
     return pd.arrays.IntegerArray(index.astype(np.int64), index < 0)
 
 
-def _last_marks(course: Course, count: int) -> Any:
-    """By match and mark: whether it is one of the last that at least a third of the repetitions reached."""
-    reached = course.count >= course.count[:, :1] / 3
-    return reached & (reached[:, ::-1].cumsum(axis=1)[:, ::-1] <= count)
+def _explanations(verdicts: pd.DataFrame, evidence: Evidence, settling: Settling) -> list[str]:
+    played = evidence.played
+    is_late_gap_small = (evidence.mean(evidence.gaps["late_nash_gap"]) <= evidence.allowed / 2).all(axis=1)
+    is_gap_wide = ~evidence.has_quorum(evidence.is_small("nash_gap"))
+    is_mixed = ((played.plays > 0) & (played.plays < 1)).any(axis=(1, 2))
+    is_unrecorded = np.isnan(played.records[..., columns.PATTERN]).any(axis=(1, 2))
+    facts = verdicts.assign(
+        has_pattern=settling.has_pattern,
+        pattern_is_unknown=np.asarray(is_mixed & is_unrecorded),
+        ends_at_equilibrium=settling.by_match & is_late_gap_small & is_gap_wide,
+        nash_gap_falls=trends.is_falling(evidence.courses["nash_gap"], played),
+        cce_gap_falls=trends.is_falling(evidence.courses["cce_gap"], played),
+        gain_from_links=evidence.gain_from_links(),
+    )
+    fields = [field.name for field in dataclasses.fields(Judgement)]
+    terms = _terms(evidence)
+    return [explain(Judgement(*row), terms) for row in facts[fields].itertuples(index=False, name=None)]
 
 
-def _rate(course: Course, played: Played, count: int) -> Floats:
-    """The power of the rounds that a gap follows, by least squares on logarithms; NaN if it was ever 0."""
-    span = max(seat.high - seat.low for seat in played.schedule.seats)
-    used = _last_marks(course, count) & (course.mean > 1e-12 * span)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        times = np.log(played.schedule.points.gauged)
-        times = used * (times - (used * times).sum(axis=1, keepdims=True) / used.sum(axis=1, keepdims=True))
-        slope = (times * np.log(np.where(used, course.mean, 1))).sum(axis=1) / (times**2).sum(axis=1)
-    return np.where((used == _last_marks(course, count)).all(axis=1), slope, np.nan)
-
-
-def _is_falling(course: Course, played: Played) -> Any:
-    """Whether a gap fell over the last two doublings, steeply and by more than chance explains."""
-    used, match = _last_marks(course, 3), np.arange(len(course.mean))
-    first, last = used.argmax(axis=1), used.shape[1] - 1 - used[:, ::-1].argmax(axis=1)
-    early, late = course.error[match, first], course.error[match, last]
-    doubt = 2 * np.nan_to_num(np.sqrt(early**2 + late**2 - early * late))  # the two means share their first rounds
-    return (_rate(course, played, 3) < FALLING) & (course.mean[match, first] - course.mean[match, last] > doubt)
+def _terms(evidence: Evidence) -> Terms:
+    schedule = evidence.played.schedule
+    settings = schedule.settings
+    allowance = f"more than {TOLERANCE:.0%} of its payoff range"
+    if np.ptp(evidence.tolerances) <= evidence.rounding.max():
+        allowance = f"more than {evidence.tolerances.max():.3g} a round"
+    return Terms(
+        game=f"the one-shot game with noise {settings.noise:g}" if settings.noise else "the one-shot game",
+        repetitions="repetitions (weighed by length)" if settings.length == "geometric" else "repetitions",
+        deviation="choice of one action for each context" if has_contexts(schedule.game) else "fixed action",
+        allowance=allowance,
+    )

@@ -1,49 +1,129 @@
-"""A verdict in sentences that a student understands."""
+"""A verdict in sentences that a student understands.
+
+A gap holds the others' moves fixed. So no sentence says what a player would have gained: the others might have reacted.
+"""
 
 import math
-from typing import Any
+from dataclasses import dataclass
 
-QUORUM = 0.9  # of the repetitions
+from arena.analysis.evidence import QUORUM
 
-
-def explanation(row: Any) -> str:
-    """`row` is one of `Results.convergence`, with the `allowance` in words and three more facts."""
-    if math.isnan(row.cce_gap):
-        return "The game does not tell what other actions would have earned, so convergence cannot be judged."
-    return " ".join(filter(None, _nash(row) if row.verdict == "nash" else _short_of_nash(row)))
+AS_PLAYED = "against the others' moves as they were played"
 
 
-def _nash(row: Any) -> list[str]:
-    return [
-        f"Play reached a Nash equilibrium: in {row.nash_share:.0%} of repetitions no player would have gained "
-        f"{row.allowance} with any fixed action.",
-        f"Repetitions ended at different equilibria, {row.reached:.0%} of them at the most common."
-        * (row.reached < QUORUM),
-        "That holds for the average over time; the last rounds still cycle or explore." * (not row.settled),
-        f"The moves are linked, though, which earns {row.linked:.3g} a round more than those frequencies alone."
-        * (row.linked > row.tolerance),
+@dataclass(frozen=True)
+class Terms:
+    """The words that suit a game and its settings."""
+
+    game: str  # "the one-shot game"
+    repetitions: str
+    deviation: str  # "fixed action"
+    allowance: str  # "more than 0.1 a round"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What is known of one match. Fields that are columns of `Results.convergence` mean the same here."""
+
+    verdict: str
+    nash_gap: float
+    cce_gap: float
+    nash_share: float
+    correlated_share: float
+    coarse_correlated_share: float
+    reached: float
+    settled: bool
+    has_pattern: bool
+    pattern_is_unknown: bool
+    ends_at_equilibrium: bool
+    nash_gap_falls: bool
+    cce_gap_falls: bool
+    gain_from_links: float
+
+
+def explain(match: Judgement, terms: Terms) -> str:
+    """The verdict, and what qualifies it."""
+    if math.isnan(match.cce_gap):
+        return f"The game does not tell what other actions earn, so play cannot be compared with {terms.game}."
+    if match.verdict == "nash":
+        sentences = _nash(match, terms)
+    elif match.verdict in ("inconclusive", "none"):
+        sentences = _no_equilibrium(match, terms)
+    else:
+        sentences = _correlated(match, terms)
+    return " ".join(sentences + _last_rounds(match))
+
+
+def _nash(match: Judgement, terms: Terms) -> list[str]:
+    sentences = [
+        f"Play reached a Nash equilibrium of {terms.game}: in {_percent(match.nash_share)} of {terms.repetitions}, "
+        f"no {terms.deviation} beats a player's own moves by {terms.allowance}, {AS_PLAYED}."
     ]
-
-
-def _short_of_nash(row: Any) -> list[str]:
-    late = "The last rounds are at a Nash equilibrium, so more rounds may get there." * (
-        row.late_nash_gap <= row.tolerance / 2 < row.nash_gap
-    )
-    if row.verdict in ("inconclusive", "none"):
-        regret = (
-            f"in {1 - row.coarse_correlated_share:.0%} of repetitions a player would have gained {row.allowance} with "
-            f"one fixed action. That gap is {row.cce_gap:.3g} on average, and"
+    if match.reached < QUORUM:
+        sentences.append(
+            f"Repetitions ended nearest to different equilibria of the one-shot game, {_percent(match.reached)} of "
+            "them to the most common."
         )
-        if row.verdict == "inconclusive":
-            return [f"Too early to tell: {regret} still falling, or no wider than luck. Play more rounds."]
-        tuned = "A learner that is tuned to the match's length may do better in a longer one."
-        return [f"No equilibrium: {regret} not clearly falling.", late or tuned * (row.cce_gap < 3 * row.tolerance)]
-    change = "by swapping one action for another" if row.verdict == "correlated" else "with any fixed action"
-    share = f"Only {row.nash_share:.0%} of repetitions" if row.nash_share else "No repetition"
+    if match.gain_from_links > 0:
+        sentences.append(
+            f"The moves are linked, though, which earns {match.gain_from_links:.3g} a round more than those "
+            "frequencies alone do in the one-shot game."
+        )
+    return sentences
+
+
+def _no_equilibrium(match: Judgement, terms: Terms) -> list[str]:
+    regret = (
+        f"in {_percent(1 - match.coarse_correlated_share)} of {terms.repetitions}, some {terms.deviation} beats a "
+        f"player's own moves by {terms.allowance}, {AS_PLAYED}."
+    )
+    gap = f"That one-shot gap is {match.cce_gap:.3g} on average, and"
+    if match.verdict == "none":
+        return [f"Play reached no equilibrium of {terms.game}: {regret}", f"{gap} not clearly falling."]
+    reason = "still falling" if match.cce_gap_falls else "luck might explain it"
     return [
-        f"Play reached a {row.verdict.replace('_', ' ')} equilibrium: no player would have gained {row.allowance} "
-        f"{change}.",
-        f"{share} reached Nash: against the others' frequencies alone, deviating gains {row.nash_gap:.3g} a round, "
-        f"and that is {'still' if row.is_falling else 'not clearly'} falling.",
-        late,
+        f"It is too early to tell whether play reaches an equilibrium of {terms.game}: {regret}",
+        f"{gap} {reason}; play more rounds.",
     ]
+
+
+def _correlated(match: Judgement, terms: Terms) -> list[str]:
+    if match.verdict == "correlated":
+        kind = "correlated"
+        share = match.correlated_share
+        deviation = "swapping of actions for others"
+    else:
+        kind = "coarse correlated"
+        share = match.coarse_correlated_share
+        deviation = terms.deviation
+    how_many = f"Only {_percent(match.nash_share)} of them" if match.nash_share else "None of them"
+    trend = "still falling" if match.nash_gap_falls else "not clearly falling"
+    return [
+        f"Play reached a {kind} equilibrium of {terms.game}: in {_percent(share)} of {terms.repetitions}, no "
+        f"{deviation} beats a player's own moves by {terms.allowance}, {AS_PLAYED}.",
+        f"{how_many} reached a one-shot Nash equilibrium: against the others' frequencies alone, deviating gains "
+        f"{match.nash_gap:.3g} a round, and that is {trend}.",
+    ]
+
+
+def _last_rounds(match: Judgement) -> list[str]:
+    if match.has_pattern:
+        return ["The last rounds follow a pattern, so they are not draws from an equilibrium of the one-shot game."]
+    if match.verdict != "nash":
+        if match.ends_at_equilibrium:
+            return ["The last rounds are at a Nash equilibrium of the one-shot game, so more rounds may get there."]
+        return []
+    if not match.settled:
+        return ["That holds for the average over time; the last rounds have not settled at a one-shot equilibrium."]
+    if match.pattern_is_unknown:
+        return ["This stored run does not tell whether the last rounds are draws from the one-shot equilibrium."]
+    return []
+
+
+def _percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if 0 < share < 0.005:
+        return "under 1%"
+    if 0.995 <= share < 1:
+        return "over 99%"
+    return f"{share:.0%}"

@@ -5,23 +5,62 @@ Arora, Dekel and Tewari, Online bandit learning against an adaptive adversary, 2
 
 import dataclasses
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from arena.analysis.convergence import TOLERANCE
-from arena.analysis.matches import measure, seat_columns, with_interval
-from arena.engine import run
+from arena.analysis.evidence import TOLERANCE, rounding_error
+from arena.analysis.matches import measure, seat_columns, weigh_by_rounds, weighted_measure, with_interval
+from arena.analysis.trends import Flags
+from arena.engine import columns, run
 from arena.engine.dispatch import Dispatcher
 from arena.engine.schedule import MAX_MATCHES, Schedule
 from arena.engine.tally import Played
 from arena.interfaces import catalogue
 from arena.interfaces.errors import InputError
-from arena.interfaces.numerics import Floats
+from arena.interfaces.numerics import Floats, Ints
 from arena.interfaces.seat import Seat
 from arena.interfaces.spec import Spec
 from arena.interfaces.strategy import Strategy
+from arena.ratings.intervals import TAIL, mean_of
+
+LEAST_REACTION = 0.01  # a change in the frequency of an opponent's action
+UNSEEN = 4  # repetitions that all agree may have missed something that was due in so many of them
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Plays the matches of a schedule again, with a constant action in one seat."""
+
+    schedule: Schedule
+    seat: Seat
+    players: Mapping[str, Strategy]
+    dispatcher: Dispatcher
+
+    def play(self, seating: Ints, actions: Ints, seed: int) -> Played:
+        """A match for each row of `seating`, in which the seat plays that row's action."""
+        schedule = self.schedule
+        constants = {}
+        for number, action in enumerate(self.seat.actions):
+            name = f"constant action {number} as the {self.seat.role}"
+            constants[name] = catalogue.build("strategy", Spec("constant", (action,), (("name", name),)))
+        seating = seating.copy()
+        seating[:, self.seat.index] = len(schedule.labels) + actions
+        trials = dataclasses.replace(
+            schedule,
+            settings=dataclasses.replace(schedule.settings, seed=seed),
+            labels=(*schedule.labels, *constants),
+            seating=seating,
+            pooled=False,
+        )
+        trials.check_size()
+        outcome = run.played([trials], {**self.players, **constants}, self.dispatcher, None, {})
+        if outcome.faults:
+            raise InputError(
+                f"Policy regret cannot be measured: against a constant action there is a fault of {outcome.faults[0]}"
+            )
+        return outcome.games[0]
 
 
 def policy_regret(
@@ -30,64 +69,93 @@ def policy_regret(
     """See `Results.policy_regret`. `schedule` is that of `played`, with a game that can be played."""
     if len(schedule.seating) * sum(seat.n_actions for seat in schedule.seats) > MAX_MATCHES:
         raise InputError(f"Trying every action of {schedule.game.label} passes the limit of {MAX_MATCHES:,} matches.")
-    payoffs, tables = measure(played, "payoff"), []
-    regrets = measure(played, "regret").mean(axis=2) / played.schedule.settings.rounds
-    match = np.arange(len(schedule.seating))
-    for seat in schedule.seats:
-        earned = _constant_payoffs(schedule, seat, players, dispatcher)
-        best = earned.mean(axis=2).argmax(axis=1)
-        table = pd.DataFrame(
-            {
-                **seat_columns(schedule, match, np.full_like(match, seat.index)),
-                "payoff": payoffs[:, seat.index].mean(axis=1),
-                "best_action": np.array(seat.actions)[best],
-                "best_payoff": earned[match, best].mean(axis=1),
-                **with_interval("policy_regret", earned[match, best] - payoffs[:, seat.index]),
-                "external_regret": regrets[:, seat.index],
-            }
-        )
-        allowed = TOLERANCE * (seat.high - seat.low)
-        table["explanation"] = [_disagreement(row, allowed) for row in table.itertuples()]
-        tables.append(table)
+    tables = [_of_seat(played, Trials(schedule, seat, players, dispatcher)) for seat in schedule.seats]
     return pd.concat(tables).sort_index(kind="stable", ignore_index=True)
 
 
-def _constant_payoffs(
-    schedule: Schedule, seat: Seat, players: Mapping[str, Strategy], dispatcher: Dispatcher
-) -> Floats:
-    """By match, action and repetition. Matches with the same opponents share their new matches."""
-    names = [f"constant action {action} as the {seat.role}" for action in range(seat.n_actions)]
-    constants = {
-        name: catalogue.build("strategy", Spec("constant", (action,), (("name", name),)))
-        for action, name in enumerate(names)
-    }
+def _of_seat(played: Played, trials: Trials) -> pd.DataFrame:
+    """The best action is chosen on other luck than it is scored on, or the luckiest of equals would seem better."""
+    schedule = trials.schedule
+    seat = trials.seat
+    seed = schedule.settings.seed
     vacated = schedule.seating.copy()
-    vacated[:, seat.index] = len(schedule.labels)
-    tables, place = np.unique(vacated, axis=0, return_inverse=True)
-    seating = tables.repeat(len(names), axis=0)
-    seating[:, seat.index] += np.tile(np.arange(len(names)), len(tables))
-    trials = dataclasses.replace(schedule, labels=(*schedule.labels, *names), seating=seating, pooled=False)
-    trials.check_size()
-    found = run.played([trials], {**players, **constants}, dispatcher, None, {})
-    if found.faults:
-        raise InputError(
-            f"Policy regret cannot be measured: against a constant action there is a fault of {found.faults[0]}"
-        )
-    payoffs = measure(found.games[0], "payoff")[:, seat.index]
-    return payoffs.reshape(len(tables), len(names), -1)[place.ravel()]
+    vacated[:, seat.index] = 0
+    line_ups, line_up = np.unique(vacated, axis=0, return_inverse=True)  # the same opponents need only one trial
+    line_up = line_up.ravel()
+
+    every_action = np.tile(np.arange(seat.n_actions), len(line_ups))
+    search = trials.play(line_ups.repeat(seat.n_actions, axis=0), every_action, seed + 1)
+    earned = _mean_payoffs(search, seat).reshape(len(line_ups), seat.n_actions)
+    best = (earned >= earned.max(axis=1, keepdims=True) - rounding_error(seat)).argmax(axis=1)
+    retrial = trials.play(line_ups, best, seed)
+
+    # Under one seed, a repetition has the same length in every match.
+    gains = measure(retrial, "payoff")[line_up, seat.index] - measure(played, "payoff")[:, seat.index]
+    records = played.records[:, :, seat.index]
+    match = np.arange(len(schedule.seating))
+    table = pd.DataFrame(
+        {
+            **seat_columns(schedule, match, np.full_like(match, seat.index)),
+            "payoff": _mean_payoffs(played, seat),
+            "best_action": np.array(seat.actions)[best[line_up]],
+            "best_payoff": _mean_payoffs(retrial, seat)[line_up],
+            **with_interval("policy_regret", weigh_by_rounds(played, gains)),
+            "external_regret": records[..., columns.REGRET].sum(axis=1) / records[..., columns.ROUNDS].sum(axis=1),
+        }
+    )
+    is_certain = ~played.chance & ~retrial.chance[line_up]
+    table["explanation"] = _explanations(table, seat, _others_react(played, search, line_up, seat), is_certain)
+    return table
 
 
-def _disagreement(row: Any, allowed: float) -> str:
-    low, high = (row.policy_regret if np.isnan(end) else end for end in (row.policy_regret_low, row.policy_regret_high))
-    wrong = "The opponent reacts, so the one-shot equilibrium is the wrong yardstick here."
-    if low > max(row.external_regret, 0) + allowed:
-        return (
-            f"{row.player} earned {row.payoff:.3g} a round against {row.opponent}, where always playing "
-            f"{row.best_action} earns {row.best_payoff:.3g}: more than its external regret shows. {wrong}"
+def _mean_payoffs(played: Played, seat: Seat) -> Floats:
+    return np.asarray(weighted_measure(played, "payoff")[:, seat.index].mean(axis=1))
+
+
+def _others_react(played: Played, search: Played, line_up: Ints, seat: Seat) -> Flags:
+    """By match: whether the others' frequencies clearly change when the seat plays some constant action instead."""
+    reacts = np.zeros(len(line_up), bool)
+    if seat.n_seats == 1:
+        return reacts
+    frequencies = _frequencies_of_others(played, seat)
+    tail = TAIL / (seat.n_actions * frequencies.shape[1])
+    usual = mean_of(frequencies, tail)
+    tried = mean_of(_frequencies_of_others(search, seat), tail)
+    for action in range(seat.n_actions):
+        trial = line_up * seat.n_actions + action
+        change = np.abs(tried.mean[trial] - usual.mean)
+        is_apart = (tried.low[trial] > usual.high) | (tried.high[trial] < usual.low)
+        has_spread = (tried.high[trial] > tried.low[trial]) | (usual.high > usual.low)
+        is_clear = is_apart & (has_spread | (change > UNSEEN / played.schedule.settings.repetitions))
+        is_certain = ~played.chance & ~search.chance[trial]
+        reacts |= ((is_clear | is_certain[:, None]) & (change > LEAST_REACTION)).any(axis=1)
+    return reacts
+
+
+def _frequencies_of_others(played: Played, seat: Seat) -> Floats:
+    """By match, action or site of each other seat, and repetition."""
+    shares = [played.shares(other) for other in range(seat.n_seats) if other != seat.index]
+    return weigh_by_rounds(played, np.concatenate(shares, axis=2).swapaxes(1, 2))
+
+
+def _explanations(table: pd.DataFrame, seat: Seat, reacts: Flags, is_certain: Flags) -> list[str]:
+    """Luck alone puts external regret above policy regret, so that is pointed out only where the others react."""
+    allowed = TOLERANCE * (seat.high - seat.low) + rounding_error(seat)
+    exact = table.policy_regret.where(is_certain)
+    low = table.policy_regret_low.fillna(exact)
+    high = table.policy_regret_high.fillna(exact)
+    is_hidden = low > table.external_regret.clip(lower=0) + allowed
+    is_overstated = reacts & (high.clip(lower=0) + allowed < table.external_regret)
+    subject = "The opponent" if seat.n_seats == 2 else "An opponent"
+    sentences = [""] * len(table)
+    disagreements = np.flatnonzero(is_hidden | is_overstated)
+    for match, row in zip(disagreements, table.iloc[disagreements].to_dict("records"), strict=True):
+        against = f" against {row['opponent']}" if row["opponent"] else ""
+        sentences[match] = (
+            f"In the one-shot game {row['player']} has a regret of {row['external_regret']:.3g} a round{against}; in "
+            f"whole matches it earned {row['payoff']:.3g}, and the best constant action, {row['best_action']}, earns "
+            f"{row['best_payoff']:.3g}."
         )
-    if max(high, 0) + allowed < row.external_regret:
-        return (
-            f"{row.player} seems to leave {row.external_regret:.3g} a round against {row.opponent}, but the best "
-            f"constant action really earns {row.best_payoff:.3g} to its {row.payoff:.3g}. {wrong}"
-        )
-    return ""
+        if reacts[match]:
+            sentences[match] += f" {subject} reacts, so the one-shot equilibrium is the wrong yardstick here."
+    return sentences

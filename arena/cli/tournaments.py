@@ -15,11 +15,17 @@ from arena.cli.request import Request, with_request
 from arena.interfaces.errors import InputError, note
 
 if TYPE_CHECKING:
+    import pandas as pd
+
+    from arena.engine.schedule import Schedule
+    from arena.interfaces.numerics import Floats
+    from arena.interfaces.seat import Seat
     from arena.results import Results
 
 MAX_SHOWN_SEATS = 32  # rows of the table of matches
 MAX_EXPLAINED = 20  # matches
 MAX_POLICY_ACTIONS = 16
+MAX_SHOWN_ACTIONS = 8  # of an equilibrium
 
 
 def _played(request: Request, **defaults: Any) -> "Results":
@@ -92,49 +98,97 @@ def verify(
     tolerance: Annotated[float | None, typer.Option(help="In payoff units. Default: 2% of the payoff range.")] = None,
     json: Json = False,
 ) -> None:
-    """Judge whether play converged. The exit status is 0 only if every verdict is "nash"."""
-    import pandas as pd
-
+    """Judge whether play reached an equilibrium of the one-shot game. Exits with 0 only if every verdict is "nash"."""
     from arena.interfaces.parameters import NonNegative, checked
 
     if request.game is None:
         raise InputError("Name a game and its players, as in: arena verify matching_pennies exp3")
     checked("tolerance", tolerance, NonNegative | None)
     results = _played(request, rounds=10_000)
-    verdicts, policies = results.convergence(tolerance), []
-    for played in results.run.games:
-        if len(seats := played.schedule.seats) > 1 and max(seat.n_actions for seat in seats) <= MAX_POLICY_ACTIONS:
-            try:
-                policies.append(results.only(played.schedule.game.label).policy_regret())
-            except InputError as reason:
-                note(str(reason))
-    policy = pd.concat(policies, ignore_index=True) if policies else pd.DataFrame({"explanation": []})
+    convergence = results.convergence(tolerance)
+    policy = _policy_regrets(results)
     if json:
-        output.as_json(convergence=verdicts, policy_regret=policy, faults=results.faults)
+        output.as_json(convergence=convergence, policy_regret=policy, faults=results.faults)
     else:
         output.say([results.scope()])
-        for game, table in verdicts.groupby("game", sort=False):
-            _show_verdicts(str(game), table)
-        if len(policy):
-            output.heading("Policy regret: what the best constant action earns against the same opponent")
-            output.table(policy.drop(columns=["explanation", "policy_regret_low", "policy_regret_high"]))
-            output.say(list(dict.fromkeys(filter(None, policy.explanation)))[:MAX_EXPLAINED], "• ")
-    raise typer.Exit(0 if (verdicts.verdict == "nash").all() and not results.run.faults else 1)
+        for played in results.run.games:
+            table = convergence[convergence.game == played.schedule.game.label]
+            _show_verdicts(played.schedule, table)
+        _show_policy_regrets(policy)
+    all_nash = (convergence.verdict == "nash").all()
+    raise typer.Exit(0 if all_nash and not results.run.faults else 1)
 
 
-def _show_verdicts(game: str, table: Any) -> None:
-    output.heading(f"{game}: gaps in payoff per round, with a tolerance of {table.tolerance.iloc[0]:.3g}")
-    gaps = ["nash_gap", "nash_gap_low", "nash_gap_high", "cce_gap", "ce_gap", "late_nash_gap", "nash_rate"]
-    output.table(table[["player", "opponent", "verdict", *gaps]])
-    output.heading("The first seat's payoff, and the nearest equilibrium by its number in `arena solve`")
-    output.table(
-        table[
-            ["player", "opponent", "payoff", "payoff_low", "payoff_high", "value", "equilibrium", "reached", "distance"]
-        ]
+def _policy_regrets(results: "Results") -> "pd.DataFrame":
+    """Of the games in which there are opponents, and few enough actions to try."""
+    import pandas as pd
+
+    tables = []
+    for played in results.run.games:
+        seats = played.schedule.seats
+        if len(seats) > 1 and max(seat.n_actions for seat in seats) <= MAX_POLICY_ACTIONS:
+            try:
+                tables.append(results.only(played.schedule.game.label).policy_regret())
+            except InputError as reason:
+                note(str(reason))
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame({"explanation": []})
+
+
+def _show_verdicts(schedule: "Schedule", table: "pd.DataFrame") -> None:
+    noise = schedule.settings.noise
+    game = f"the one-shot game with noise {noise:g}" if noise else "the one-shot game"
+    output.heading(
+        f"{schedule.game.label}: gaps in {game}, in payoff per round, with a tolerance of {table.tolerance.iloc[0]:.3g}"
     )
+    gaps = ["nash_gap", "nash_gap_low", "nash_gap_high", "cce_gap", "ce_gap", "late_nash_gap", "nash_rate"]
+    output.table(table[["player", "opponent", "verdict", "settled", *gaps]])
+
+    payoffs = ["player", "opponent", "payoff", "payoff_low", "payoff_high", "value"]
+    if table.equilibrium.isna().all():
+        output.heading("The first seat's payoff")
+        output.table(table[payoffs])
+    else:
+        output.heading(f"The first seat's payoff, and the nearest equilibrium of {game}")
+        output.table(table[[*payoffs, "equilibrium", "reached", "distance"]])
+        _show_equilibria(schedule, table)
+
     print()
-    rows = table.head(MAX_EXPLAINED).itertuples()
-    output.say((f"{' v '.join(filter(None, [row.player, row.opponent]))}: {row.explanation}" for row in rows), "• ")
+    for player, opponent, explanation in table[["player", "opponent", "explanation"]].head(MAX_EXPLAINED).to_numpy():
+        match = f"{player} v {opponent}" if opponent else player
+        output.say([f"{match}: {explanation}"], "• ")
+
+
+def _show_equilibria(schedule: "Schedule", table: "pd.DataFrame") -> None:
+    from arena.analysis.noise import find_targets
+
+    noise = schedule.settings.noise
+    equilibria = find_targets(schedule.game, noise).equilibria
+    sources = dict(zip(table.equilibrium, table.source, strict=True))
+    rows = []
+    for number in sorted(sources)[:MAX_EXPLAINED]:
+        strategies = [_describe_strategy(seat, equilibria[number][seat.index]) for seat in schedule.seats]
+        rows.append([str(number), sources[number], *strategies])
+    if noise:
+        output.heading("Those one-shot equilibria, as frequencies after noise")
+    else:
+        output.heading("Those one-shot equilibria, numbered as in `arena solve`")
+    output.grid(["equilibrium", "found by", *(seat.role for seat in schedule.seats)], rows)
+
+
+def _describe_strategy(seat: "Seat", shares: "Floats") -> str:
+    parts = [f"{name}: {share:.3g}" for name, share in zip(seat.options, shares, strict=True) if share > 0]
+    if len(parts) > MAX_SHOWN_ACTIONS:
+        parts = [*parts[:MAX_SHOWN_ACTIONS], "..."]
+    return ", ".join(parts)
+
+
+def _show_policy_regrets(table: "pd.DataFrame") -> None:
+    if table.empty:
+        return
+    output.heading("Policy regret, beside the one-shot regret: what the best constant action earns in new matches")
+    output.table(table.drop(columns=["explanation", "policy_regret_low", "policy_regret_high"]))
+    explanations = table.explanation[table.explanation != ""].drop_duplicates()
+    output.say(explanations.head(MAX_EXPLAINED), "• ")
 
 
 @with_request

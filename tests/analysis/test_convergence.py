@@ -73,7 +73,7 @@ def test_in_a_zero_sum_game_the_average_converges_while_the_current_strategy_cyc
     cycling, settling = (verdict(BIASED, [player], 100_000, 20)[0] for player in ("ewf", "nash"))
     assert [(row.verdict, row.settled) for row in (cycling, settling)] == [("nash", False), ("nash", True)]
     assert cycling.payoff == pytest.approx(cycling.value, abs=0.01)
-    assert "still cycle" in cycling.explanation
+    assert "have not settled" in cycling.explanation
 
 
 def test_sampling_an_equilibrium_too_briefly_is_inconclusive_at_the_rate_of_chance():

@@ -71,6 +71,32 @@ def test_verify_exits_with_0_only_for_nash(arena):
     assert arena("verify prisoners_dilemma defector cooperator --rounds 50 --repetitions 2")[0] == 1
 
 
+def test_verify_judges_play_in_the_game_as_noise_makes_it(arena):
+    status, out, _ = arena("verify prisoners_dilemma defector --noise 0.1 --repetitions 3")
+    assert status == 0
+    assert "Nash equilibrium of the one-shot game with noise 0.1" in out
+    assert "C: 0.1, D: 0.9" in out
+    assert "reacts" not in out
+
+
+def test_verify_does_not_promise_tit_for_tat_a_gain_from_defecting(arena):
+    status, out, _ = arena("verify prisoners_dilemma tit_for_tat --rounds 100 --repetitions 2")
+    assert status == 1
+    assert "no equilibrium of the one-shot game" in out
+    assert "it earned 3, and the best constant action, C, earns 3" in out
+    assert "would have" not in out
+
+
+def test_verify_says_who_found_the_nearest_equilibrium(arena):
+    assert "nashpy" in arena("verify matching_pennies uniform --rounds 50 --repetitions 2")[1]
+
+
+def test_verify_shows_no_equilibrium_where_there_are_contexts(arena):
+    status, out, _ = arena("verify 'contextual_bandit([[0.9, 0.1], [0.1, 0.9]])' 'constant(0)' --repetitions 2")
+    assert status == 1
+    assert "distance" not in out
+
+
 def test_solve_shows_fractions(arena):
     Path("game.csv").write_text(",L,R\nU,2,-1\nD,0,1\n")
     assert "U: 1/4, D: 3/4" in arena("solve game.csv")[1].replace("\xa0", " ")

@@ -1,0 +1,126 @@
+"""The gaps of every repetition, beside what the tolerance and luck allow."""
+
+import functools
+import math
+
+import numpy as np
+
+from arena.analysis import trends
+from arena.analysis.curves import gap_courses
+from arena.analysis.trends import Flags
+from arena.engine import columns
+from arena.engine.loop import late_stretch
+from arena.engine.tally import Played
+from arena.interfaces.matrix import MatrixGame
+from arena.interfaces.numerics import Floats
+from arena.interfaces.seat import Seat
+
+TOLERANCE = 0.02  # of a seat's payoff range
+QUORUM = 0.9  # of the repetitions, each weighed by its rounds
+FEW = 5  # repetitions, which may all agree by chance
+
+
+def rounding_error(seat: Seat) -> float:
+    """A difference between two of a seat's mean payoffs that may be only the rounding of floats."""
+    return 1e-12 * max(abs(seat.low), abs(seat.high))
+
+
+class Evidence:
+    """Arrays are by match, repetition and seat, unless they are said to be otherwise. Gaps are per round."""
+
+    def __init__(self, played: Played, tolerance: float | None) -> None:
+        seats = played.schedule.seats
+        records = played.records
+        self.played = played
+        self.courses = gap_courses(played)
+        self.rounds = records[:, :, :1, columns.ROUNDS]
+        self.weights = self.rounds / self.rounds.sum(axis=1, keepdims=True)
+        self.gaps = {
+            "nash_gap": records[..., columns.NASH_GAP],
+            "cce_gap": records[..., columns.REGRET] / self.rounds,
+            "ce_gap": records[..., columns.SWAP_REGRET] / self.rounds,
+            "late_nash_gap": records[..., columns.LATE_NASH_GAP],
+        }
+        # These are by seat. Each is held to its own range, or one with small stakes could play anyhow.
+        self.spans = np.array([seat.high - seat.low for seat in seats])
+        self.tolerances = TOLERANCE * self.spans if tolerance is None else np.full(len(seats), tolerance)
+        self.rounding = np.array([rounding_error(seat) for seat in seats])
+        self.allowed = self.tolerances + self.rounding
+
+    def widest(self, gap: str) -> Floats:
+        """By match and repetition: the gap of the seat with most to gain."""
+        return np.asarray(np.maximum(self.gaps[gap], 0).max(axis=2))
+
+    def is_small(self, gap: str) -> Flags:
+        """By match and repetition: whether every seat's gap is within the tolerance."""
+        return np.asarray((self.gaps[gap] <= self.allowed).all(axis=2))
+
+    def mean(self, per_round: Floats) -> Floats:
+        """By match and seat: the total over the total rounds."""
+        return np.asarray((self.weights * per_round).sum(axis=1))
+
+    def share(self, holds: Flags) -> Floats:
+        """By match: the share of all rounds that were played in the repetitions in which something holds."""
+        rounds = self.rounds[..., 0]
+        return np.asarray((rounds * holds).sum(axis=1) / rounds.sum(axis=1))
+
+    def has_quorum(self, holds: Flags) -> Flags:
+        """By match: whether something holds in enough repetitions."""
+        return self.share(holds) >= QUORUM - 1e-12
+
+    @functools.cached_property
+    def stretch(self) -> Floats:
+        """The rounds of the last stretch."""
+        lengths, place = np.unique(self.rounds, return_inverse=True)
+        return np.array([late_stretch(int(length)) for length in lengths], float)[place].reshape(self.rounds.shape)
+
+    @functools.cached_property
+    def is_open_to_luck(self) -> Flags:
+        """By match: whether luck can make a gap."""
+        schedule = self.played.schedule
+        if len(schedule.seats) == 1 and schedule.settings.noise == 0:
+            knows_means = not np.isnan(self.played.records[0, 0, 0, columns.OPTIMAL])
+            if knows_means or isinstance(schedule.game, MatrixGame):
+                return np.zeros(len(self.rounds), bool)
+        # Random lengths make the records differ even where the moves are certain, but not the gaps at a given round.
+        course = self.courses["cce_gap"]
+        varies = (course.variance > self.rounding.max() ** 2).any(axis=1)
+        if schedule.settings.length != "geometric":
+            varies |= (self.played.plays != self.played.plays[:, :1]).any(axis=(1, 2))
+        return np.asarray(self.played.chance & (varies | (course.count[:, 0] < FEW)))
+
+    @functools.cached_property
+    def spread(self) -> Floats:
+        """A bound on the standard deviation of one round's gain from deviating."""
+        return np.where(self.is_open_to_luck[:, None, None], self.spans, 0.0)
+
+    @functools.cached_property
+    def luck(self) -> Floats:
+        """Over the root of the rounds, a bound on the mean gap of exact equilibrium play.
+
+        That gap is the largest of as many sample means as there are ways to give each context an action.
+        """
+        log_choices = np.array([seat.n_contexts * math.log(seat.n_actions) for seat in self.played.schedule.seats])
+        return np.asarray(self.spread * np.sqrt(log_choices / 2))
+
+    def error(self, rounds: Floats) -> Floats:
+        """By match and seat: a bound on the standard error of a `mean` of gaps, each taken over so many rounds."""
+        return np.asarray(np.sqrt((self.weights**2 * self.spread**2 / rounds).sum(axis=1)))
+
+    def exceeds_luck(self, gap: str, rounds: Floats) -> Flags:
+        """By match and seat: whether the mean of a gap over so many rounds is more than tolerance and luck explain."""
+        excess = self.mean(self.gaps[gap] - self.luck / np.sqrt(rounds))
+        return np.asarray(excess > self.allowed + self.error(rounds))
+
+    def may_be_luck(self) -> Flags:
+        """By match: whether the external regret is no more than equilibrium play might show in so few rounds."""
+        is_narrow = (self.gaps["cce_gap"] <= self.allowed + 3 * self.luck / np.sqrt(self.rounds)).all(axis=2)
+        is_lasting = trends.outlasts_luck(self.courses["cce_gap"], self.played)
+        return np.asarray(self.is_open_to_luck & self.has_quorum(is_narrow) & ~is_lasting)
+
+    def gain_from_links(self) -> Floats:
+        """By match: the most that a seat clearly earns beyond what independent moves of the same frequencies would."""
+        if len(self.spans) == 1:
+            return np.zeros(len(self.rounds))
+        gain = self.mean(self.gaps["nash_gap"] - self.gaps["cce_gap"])
+        return np.asarray(np.where(gain > self.allowed + 2 * self.error(self.rounds), gain, 0).max(axis=1))

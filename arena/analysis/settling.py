@@ -1,0 +1,76 @@
+"""Whether the last stretch of play looks like independent draws from an equilibrium."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena.analysis import trends
+from arena.analysis.evidence import QUORUM, Evidence
+from arena.analysis.noise import find_targets
+from arena.analysis.trends import Flags
+from arena.engine import columns
+from arena.interfaces.matrix import MatrixGame
+
+PATTERN_EVIDENCE = 5.3  # independent draws show so much in at most 1 of 200 repetitions
+
+
+@dataclass(frozen=True, eq=False)
+class Settling:
+    """Which play has settled, and which follows a pattern."""
+
+    by_repetition: Flags  # by match and repetition
+    by_match: Flags
+    has_pattern: Flags  # by match
+
+
+def judge_settling(evidence: Evidence) -> Settling:
+    """A match has settled if enough repetitions have, and all of them together do not speak against it."""
+    late_gaps = evidence.gaps["late_nash_gap"]
+    by_luck = (evidence.luck + evidence.spread) / np.sqrt(evidence.stretch)
+    is_near = (late_gaps <= evidence.allowed + by_luck).all(axis=2)
+    has_pattern = (evidence.played.records[..., columns.PATTERN] > PATTERN_EVIDENCE).any(axis=2)
+    has_pattern |= _mixes_without_chance(evidence, is_near & ~has_pattern)
+    settled = is_near & ~has_pattern & ~_is_stuck(evidence)[:, None]
+    is_near_on_average = ~evidence.exceeds_luck("late_nash_gap", evidence.stretch).any(axis=1)
+    return Settling(settled, evidence.has_quorum(settled) & is_near_on_average, ~evidence.has_quorum(~has_pattern))
+
+
+def _is_stuck(evidence: Evidence) -> Flags:
+    """By match: whether the whole match shows a gap that the last stretch keeps, but is too short to prove."""
+    course = evidence.courses["nash_gap"]
+    gap = evidence.mean(evidence.gaps["nash_gap"])
+    late_gap = evidence.mean(evidence.gaps["late_nash_gap"])
+    is_real = evidence.exceeds_luck("nash_gap", evidence.rounds)
+    is_real |= trends.outlasts_luck(course, evidence.played)[:, None] & (gap > evidence.allowed)
+    is_kept = late_gap > np.maximum(evidence.allowed, gap / 2)
+    return np.asarray((is_real & is_kept).any(axis=1) & ~trends.is_falling(course, evidence.played))
+
+
+def _mixes_without_chance(evidence: Evidence, in_question: Flags) -> Flags:
+    """By match and repetition: whether the last stretch mixes actions although nothing was drawn."""
+    played = evidence.played
+    is_mixed = ((played.plays > 0) & (played.plays < 1)).any(axis=2)
+    in_question = in_question & is_mixed & ~played.chance[:, None]
+    mixes = np.zeros_like(in_question)
+    for match in np.flatnonzero(in_question[:, 0]).tolist():  # without chance, the repetitions are all the same
+        mixes[match] = not _may_end_pure(evidence, match)
+    return mixes
+
+
+def _may_end_pure(evidence: Evidence, match: int) -> bool:
+    """Whether one joint action can have filled the last stretch, going by the frequencies and the late gaps."""
+    played = evidence.played
+    game = played.schedule.game
+    if not isinstance(game, MatrixGame):
+        equilibria = find_targets(game, noise=0).equilibria
+        return not equilibria or any(np.isin(np.concatenate(profile).round(9), (0, 1)).all() for profile in equilibria)
+    least_share = (evidence.stretch[match, 0, 0] - 0.5) / evidence.rounds[match, 0, 0]
+    if (evidence.gaps["nash_gap"][match, 0] <= evidence.allowed).all():
+        least_share = QUORUM  # or else it is the whole match's mixed equilibrium that explains a small late gap
+    frequent = [np.flatnonzero(played.shares(seat.index)[match, 0] > least_share) for seat in game.seats]
+    fits = np.ones([len(actions) for actions in frequent], bool)
+    for seat, table in enumerate(game.payoffs):
+        gaps = (table.max(axis=seat, keepdims=True) - table)[np.ix_(*frequent)]
+        rounding = evidence.rounding[seat] * evidence.rounds[match, 0, 0]
+        fits &= np.abs(gaps - evidence.gaps["late_nash_gap"][match, 0, seat]) <= rounding
+    return bool(fits.any())
