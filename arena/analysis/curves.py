@@ -11,8 +11,8 @@ from arena.analysis.targets import values
 from arena.engine.columns import CURVE_HEAD, GAPS, QUANTITIES
 from arena.engine.tally import Played
 from arena.interfaces.numerics import Floats, Ints
-from arena.ratings.board import Board, group_means
 from arena.ratings.intervals import critical
+from arena.ratings.played import Average, PlayedBoard
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,13 +78,13 @@ def by_match(played: Played) -> pd.DataFrame:
     return _table(named, _courses(played), _yardsticks(played, seat, mark))
 
 
-def by_player(played: Played, boards: list[Board]) -> pd.DataFrame:
+def by_player(played: Played, boards: list[PlayedBoard]) -> pd.DataFrame:
     """A row for each player of each board and each mark, over the matches that count on its leaderboard."""
     courses, tables = _courses(played), []
     for seat, board in enumerate(boards):
         player, mark = np.indices((len(board.players), len(played.schedule.points.marks))).reshape(2, -1)
         named = {"game": board.game, "role": board.role, "player": matches.texts(board.players, player)}
-        pooled = {name: _pooled(course, board) for name, course in courses.items()}
+        pooled = {name: _pool(course, board.by_player) for name, course in courses.items()}
         yardsticks = _yardsticks(played, np.full_like(mark, seat), mark)
         tables.append(
             _table(named | {"opponent": "all", "round": played.schedule.points.marks[mark]}, pooled, yardsticks)
@@ -92,13 +92,10 @@ def by_player(played: Played, boards: list[Board]) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def _pooled(course: Course, board: Board) -> Course:
-    groups = board.seated[board.counted]
-    mean, variance, squared_error, count = (
-        group_means(part, board.counted, groups)
-        for part in (course.mean, course.variance, course.error**2, course.count)
+def _pool(course: Course, average: Average) -> Course:
+    return Course(
+        average.mean(course.mean), average.mean(course.variance), average.error(course.error), average.mean(course.count)
     )
-    return Course(mean, variance, np.sqrt(squared_error / np.bincount(groups)[:, None]), count)
 
 
 def _yardsticks(played: Played, seat: Ints, mark: Ints) -> dict[str, Floats]:
@@ -112,4 +109,6 @@ def _table(named: dict[str, Any], courses: dict[str, Course], yardsticks: dict[s
     columns = named | {"repetitions": count.round().astype(np.int64)}
     for name, course in courses.items():
         columns |= course.columns(name)
+        if name in matches.SHARES:
+            columns |= {end: np.clip(columns[end], 0, 1) for end in (f"{name}_low", f"{name}_high")}
     return pd.DataFrame(columns | yardsticks)[count > 0].reset_index(drop=True)

@@ -1,5 +1,7 @@
 """What the tables show, in plain sentences."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from arena.analysis.matches import has_liar, summary
@@ -14,9 +16,10 @@ KINDS = {
     "nash": "reached a Nash equilibrium",
     "correlated": "reached only a correlated equilibrium",
     "coarse_correlated": "reached only a coarse correlated equilibrium",
-    "inconclusive": "would need more rounds to be judged",
-    "none": "reached no equilibrium",
+    "inconclusive": "could not be judged",
+    "none": "did not reliably reach an equilibrium",
 }
+UNEVEN = "the players met different opponents, which may explain the order"
 
 
 def named(labels: list[str]) -> str:
@@ -28,65 +31,109 @@ def named(labels: list[str]) -> str:
 
 def scope(schedules: list[Schedule]) -> str:
     """The size and the settings of a tournament."""
-    settings, players = schedules[0].settings, {label for schedule in schedules for label in schedule.labels}
+    settings = schedules[0].settings
+    players = {label for schedule in schedules for label in schedule.labels}
     matches = sum(len(schedule.seating) for schedule in schedules)
     length = {"fixed": "", "hidden": " (hidden from the players)", "geometric": " on average"}[settings.length]
-    return (
-        f"{_counted(len(players), 'player', 's')}, {_counted(matches, 'match', 'es')} of "
-        f"{_counted(settings.rounds, 'round', 's')}{length}, {_counted(settings.repetitions, 'repetition', 's')}, "
-        + f"noise {settings.noise:g}, " * (settings.noise > 0)
-        + f"seed {settings.seed}"
-    )
+    parts = [
+        _count(len(players), "player", "players"),
+        f"{_count(matches, 'match', 'matches')} of {_count(settings.rounds, 'round', 'rounds')}{length}",
+        _count(settings.repetitions, "repetition", "repetitions"),
+    ]
+    if settings.noise > 0:
+        parts.append(f"noise {settings.noise:g}")
+    return ", ".join([*parts, f"seed {settings.seed}"])
 
 
-def _counted(number: int, noun: str, plural: str) -> str:
-    return f"{number:,} {noun}{plural * (number != 1)}"
+def _count(number: int, singular: str, plural: str) -> str:
+    return f"{number:,} {singular if number == 1 else plural}"
 
 
-def of_ranking(ranking: Ranking, seats: int = 2) -> list[str]:
-    """Who leads, how surely, and what would change that. Upsets and cycles are for players who meet in pairs."""
-    board, table = ranking.board, ranking.table
-    role = "" if board.role == ANY_ROLE or seats == 1 else f"As {board.role}, "
-    first, leaders = table.iloc[0], table.player[table["rank"] == 1].tolist()
-    score = f"{first.score:.4g} ({ranking.method.meaning})"
-    if len(table) == 1:
-        return [f"{role}{first.player} scores {score}."]
-    text = f"{role}{named(leaders)} {'leads' if len(leaders) == 1 else 'share the lead'} with {score}"
-    if pd.isna(first.best_rank):
-        text += "."
-    elif close := table.player[(table.best_rank == 1) & (table["rank"] > 1)].tolist():
-        text += f", but chance could explain the lead over {named(close)}: the leaders are not separated."
-    else:
-        text += ", clearly ahead of the rest." if len(leaders) < len(table) else "."
-    sentences = [text]
-    if seats == 2 and (upsets := ranking.upsets()):
-        gone, winner = next(iter(upsets.items()))
-        more = f" Removing {named(list(upsets)[1:])} would change the winner too." if len(upsets) > 1 else ""
-        sentences.append(f"The winner depends on the field: without {gone}, {winner} would lead.{more}")
-    if seats == 2 and (cycle := cycles.strongest(board)):
-        sentences.append(f"No ranking tells all: {cycle}, each by at least {cycle.margin:.3g} a round.")
+def of_rankings(rankings: Sequence[Ranking], seats: int = 2) -> list[str]:
+    """For each role and group of one game: who leads, how surely, and what would change that."""
+    groups = max(ranking.board.group for ranking in rankings)
+    sentences = []
+    if groups > 1:
+        sentences.append(
+            f"The players form {groups:,} groups that never met, so each group is ranked on its own: "
+            "scores against different opponents cannot be compared."
+        )
+    for ranking in rankings:
+        board = ranking.board
+        role = board.role if seats > 1 else ANY_ROLE
+        place = ", ".join(_name_board(role, board.group if groups > 1 else None))
+        opening = f"{place[0].upper()}{place[1:]}, " if place else ""
+        sentences.append(opening + _describe_lead(ranking))
+        if seats == 2:
+            sentences += _describe_upsets(ranking) + _describe_cycle(ranking)
     return sentences
 
 
-def of_overall(table: pd.DataFrame) -> list[str]:
+def _name_board(role: str, group: int | None) -> list[str]:
+    parts = [] if group is None else [f"in group {group}"]
+    if role != ANY_ROLE:
+        parts.append(f"as {role}")
+    return parts
+
+
+def _describe_lead(ranking: Ranking) -> str:
+    table = ranking.table
+    first = table.iloc[0]
+    score = f"{first.score:.4g} ({ranking.method.meaning})"
+    if len(table) == 1:
+        return f"{first.player} scores {score}."
+    leaders = table.player[table["rank"] == 1].tolist()
+    close = table.player[(table.best_rank.fillna(0) == 1) & (table["rank"] > 1)].tolist()
+    text = f"{named(leaders)} {'leads' if len(leaders) == 1 else 'share the lead'} with {score}"
+    if close:
+        text += f", but chance could explain the lead over {named(close)}: the leaders are not separated"
+    if not ranking.board.same_opponents:
+        return f"{text}; {UNEVEN}."
+    if not close and pd.notna(first.best_rank) and len(leaders) < len(table):
+        return f"{text}, clearly ahead of the rest."
+    return f"{text}."
+
+
+def _describe_upsets(ranking: Ranking) -> list[str]:
+    if not (upsets := ranking.upsets()):
+        return []
+    gone, *others = upsets
+    text = f"The winner depends on the field: without {gone}, {upsets[gone]} would lead."
+    if others:
+        text += f" Removing {named(others)} would change the winner too."
+    return [text]
+
+
+def _describe_cycle(ranking: Ranking) -> list[str]:
+    if not (cycle := cycles.strongest(ranking.board)):
+        return []
+    return [f"No ranking tells all: {cycle}, each by at least {cycle.margin:.3g} a round."]
+
+
+def of_overall(table: pd.DataFrame, same_opponents: bool) -> list[str]:
     """Who may be first across the games."""
-    leaders = table[(table["rank"] == 1) | (table.best_rank.fillna(0) == 1)].groupby("role", sort=False).player
-    return [
-        f"Over all games{f', as {role}' * (role != ANY_ROLE)}, {named(players.tolist())} "
-        + ("leads." if len(players) == 1 else "lead, and are not separated.")
-        for role, players in leaders
-    ]
+    leaders = table[(table["rank"] == 1) | (table.best_rank.fillna(0) == 1)]
+    sentences = []
+    for _, rows in leaders.groupby([name for name in ("role", "group") if name in table], sort=False):
+        first = rows.iloc[0]
+        place = ", ".join(["Over all games", *_name_board(first.role, first.get("group"))])
+        text = f"{place}, {named(rows.player.tolist())} {'leads' if len(rows) == 1 else 'lead, and are not separated'}"
+        sentences.append(f"{text}." if same_opponents else f"{text}; {UNEVEN}.")
+    return sentences
 
 
 def of_verdicts(table: pd.DataFrame) -> list[str]:
-    """How many matches reached which kind of equilibrium."""
+    """How many matches reached which kind of equilibrium of the one-shot game."""
     if len(table) == 1:
         return [str(table.explanation.iloc[0])]
     counts = table.verdict.value_counts()
     if len(counts) == 1:
-        return [f"{'Both' if len(table) == 2 else f'All {len(table):,}'} matches {KINDS[counts.index[0]]}."]
-    parts = [f"{counts[verdict]:,} {text}" for verdict, text in KINDS.items() if verdict in counts]
-    return [f"Of {len(table):,} matches, {'; '.join(parts)}."]
+        matches = "both" if len(table) == 2 else f"all {len(table):,}"
+        outcome = f"{matches} matches {KINDS[counts.index[0]]}"
+    else:
+        parts = [f"{counts[verdict]:,} {text}" for verdict, text in KINDS.items() if verdict in counts]
+        outcome = f"of {len(table):,} matches, {'; '.join(parts)}"
+    return [f"With average play judged in the one-shot game, not the repeated one: {outcome}."]
 
 
 def of_lies(played: Played) -> list[str]:

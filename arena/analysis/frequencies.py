@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from arena.analysis.matches import seat_columns, summary, texts, weigh_by_rounds, weighted_measure, with_interval
+from arena.analysis.matches import estimate_columns, seat_columns, summary, texts, weigh_by_rounds, weighted_measure
 from arena.analysis.targets import nearest, values
 from arena.engine.columns import NASH_GAP
 from arena.engine.tally import Played
 from arena.interfaces.numerics import Floats
+from arena.ratings.unseen import Limits
 
 MAX_IN_A_CELL = 6
 
@@ -18,11 +19,12 @@ def frequencies(played: Played, quick: bool = False) -> pd.DataFrame:
     match, option = np.indices((len(schedule.seating), schedule.n_options)).reshape(2, -1)
     seat = np.repeat(np.arange(len(schedule.seats)), [its.n_sites for its in schedule.seats])[option]
     usual = near.usual
+    limits = Limits(np.zeros(len(match)), np.ones(len(match)))
     return pd.DataFrame(
         {
             **seat_columns(schedule, match, seat),
             "action": texts([name for its in schedule.seats for name in its.options], option),
-            **with_interval("frequency", weigh_by_rounds(played, played.plays.swapaxes(1, 2))),
+            **estimate_columns(played, "frequency", played.plays.swapaxes(1, 2), limits),
             "equilibrium": (np.einsum("mr,mro->mo", usual, near.point) / usual.sum(axis=1)[:, None]).ravel(),
             "reached": np.where(near.index[:, 0] < 0, np.nan, usual.mean(axis=1))[match],
             "payoff": weighted_measure(played, "payoff").mean(axis=2)[match, seat],

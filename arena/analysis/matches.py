@@ -11,7 +11,8 @@ from arena.engine.schedule import Schedule
 from arena.engine.tally import Played
 from arena.interfaces.errors import unknown
 from arena.interfaces.numerics import Floats, Ints
-from arena.ratings.intervals import mean_of
+from arena.ratings.intervals import Mean, mean_of
+from arena.ratings.unseen import Limits, allow_for_unseen
 
 _COLUMNS = {
     "payoff": columns.PAYOFF,
@@ -21,6 +22,7 @@ _COLUMNS = {
     "optimal": columns.OPTIMAL,
 }
 TOTALS = ("lies", "regret")  # of a repetition; the other quantities are means per round
+SHARES = ("optimal", "cooperation", "frequency")
 
 
 def texts(names: Any, codes: Ints) -> Any:
@@ -56,7 +58,39 @@ def match_columns(schedule: Schedule, match: Ints) -> dict[str, Any]:
 
 def with_interval(name: str, samples: Floats) -> dict[str, Floats]:
     """The columns for a mean over the last axis, with its 95% interval."""
-    return {f"{name}{end}": found.ravel() for end, found in zip(("", "_low", "_high"), mean_of(samples), strict=True)}
+    return _interval_columns(name, mean_of(samples))
+
+
+def estimate_columns(played: Played, name: str, measured: Floats, limits: Limits) -> dict[str, Floats]:
+    """The columns for the means of a quantity by match, seat or action, and repetition.
+
+    The intervals allow for an unseen event within the `limits`, which are by the first two axes, flattened.
+    """
+    samples = measured if name in TOTALS else weigh_by_rounds(played, measured)
+    chance = played.chance.repeat(measured.shape[1])
+    unseen = allow_for_unseen(measured.reshape(len(chance), -1), chance, limits)
+    interval = unseen.widen(mean_of(samples.reshape(len(chance), -1)))
+    if name in SHARES:
+        interval = Mean(*np.clip(interval, 0, 1))
+    return _interval_columns(name, interval)
+
+
+def _interval_columns(name: str, interval: Mean) -> dict[str, Floats]:
+    return {name: interval.mean.ravel(), f"{name}_low": interval.low.ravel(), f"{name}_high": interval.high.ravel()}
+
+
+def limits_of(played: Played, quantity: str, n_matches: int) -> Limits:
+    """What a quantity lies between in a repetition of the usual length, by match and seat, flattened."""
+    schedule = played.schedule
+    low, high = np.tile(np.array([seat.payoff_range for seat in schedule.seats], float).T, n_matches)
+    zeros = np.zeros(len(low))
+    if quantity in SHARES:
+        return Limits(zeros, zeros + 1)
+    if quantity == "lies":
+        return Limits(zeros, zeros + schedule.settings.rounds)
+    if quantity == "regret":
+        return Limits((low - high) * schedule.settings.rounds, (high - low) * schedule.settings.rounds)
+    return Limits(low, high)
 
 
 def has_liar(played: Played) -> bool:
@@ -66,11 +100,12 @@ def has_liar(played: Played) -> bool:
 
 def particulars(played: Played) -> list[str]:
     """The quantities that only some games have, and this one does."""
-    has = {
-        "optimal": not np.isnan(played.records[:1, :1, :, columns.OPTIMAL]).all(),
-        "cooperation": "cooperation" in played.schedule.game.facts,
-    }
-    return ["believed_payoff", "lies"] * has_liar(played) + [name for name in has if has[name]]
+    quantities = ["believed_payoff", "lies"] if has_liar(played) else []
+    if not np.isnan(played.records[:1, :1, :, columns.OPTIMAL]).all():
+        quantities.append("optimal")
+    if all(seat.cooperation is not None for seat in played.schedule.seats):
+        quantities.append("cooperation")
+    return quantities
 
 
 def measure(played: Played, quantity: str) -> Floats:
@@ -79,8 +114,7 @@ def measure(played: Played, quantity: str) -> Floats:
         return played.records[..., _COLUMNS[quantity]].swapaxes(1, 2)
     if quantity not in particulars(played):
         raise unknown(f"quantity of {played.schedule.game.label}", quantity, [*_COLUMNS, *particulars(played)])
-    action = played.schedule.game.facts["cooperation"]
-    return np.stack([played.shares(seat)[..., action] for seat in range(len(played.schedule.seats))], axis=1)
+    return np.stack([played.shares(seat.index)[..., seat.cooperation] for seat in played.schedule.seats], axis=1)
 
 
 def weighted_measure(played: Played, quantity: str) -> Floats:
@@ -126,8 +160,10 @@ def summary(played: Played) -> pd.DataFrame:
     """A row for each match and seat, with means over the repetitions."""
     schedule = played.schedule
     match, seat = np.indices(schedule.seating.shape).reshape(2, -1)
-    table = seat_columns(schedule, match, seat) | with_interval("payoff", weighted_measure(played, "payoff"))
-    table["value"] = values(schedule.game)[seat]
-    for quantity in ["regret", *particulars(played)]:
-        table |= with_interval(quantity, weighted_measure(played, quantity))
+    table = seat_columns(schedule, match, seat)
+    for quantity in ["payoff", "regret", *particulars(played)]:
+        limits = limits_of(played, quantity, len(schedule.seating))
+        table |= estimate_columns(played, quantity, measure(played, quantity), limits)
+        if quantity == "payoff":
+            table["value"] = values(schedule.game)[seat]
     return pd.DataFrame(table | lai_robbins(played, schedule.settings.rounds))

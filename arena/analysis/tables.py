@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 import pandas as pd
 
-from arena.analysis import boards, convergence, curves, findings, frequencies, matches, moves, policy, sweeps
+from arena.analysis import boards, convergence, curves, findings, frequencies, matches, moves, overall, policy, sweeps
 from arena.analysis.revival import revived
 from arena.engine.dispatch import Dispatcher
 from arena.engine.run import Run
@@ -16,8 +16,8 @@ from arena.engine.tally import Played
 from arena.interfaces.errors import InputError, unknown
 from arena.interfaces.parameters import NonNegative, checked
 from arena.ratings import cycles, methods
-from arena.ratings.board import Board
-from arena.ratings.ranking import Ranking, side_by_side
+from arena.ratings.played import PlayedBoard
+from arena.ratings.ranking import Ranking, join_tables, side_by_side
 
 
 class Tables:
@@ -26,15 +26,18 @@ class Tables:
     def __init__(self, run: Run) -> None:
         self.run, self.notes = run.with_matches(), run.notes
         self._rankings: dict[Any, Ranking] = {}
-        self._known_boards: dict[Played, list[Board]] = {}
+        self._known_boards: dict[Played, boards.Boards] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.run,)  # boards hold functions, and are quickly made again
 
-    def _boards(self, played: Played) -> list[Board]:
+    def _all_boards(self, played: Played) -> boards.Boards:
         if played not in self._known_boards:
-            self._known_boards[played] = boards.boards(played)
+            self._known_boards[played] = boards.make_boards(played)
         return self._known_boards[played]
+
+    def _boards(self, played: Played) -> list[PlayedBoard]:
+        return self._all_boards(played).by_role
 
     def _of_each(self, table: Callable[[Played], pd.DataFrame]) -> pd.DataFrame:
         tables = list(map(table, self.run.games))
@@ -44,7 +47,7 @@ class Tables:
         by_label = {played.schedule.game.label: played for played in self.run.games}
         return by_label[_chosen("game", game, by_label)]
 
-    def _board(self, game: str | None, role: str | None) -> Board:
+    def _board(self, game: str | None, role: str | None) -> PlayedBoard:
         by_role = {board.role: board for board in self._boards(self._played(game))}
         return by_role[_chosen("role", role, by_role) if role else next(iter(by_role))]
 
@@ -53,7 +56,7 @@ class Tables:
         key = method.name, *sorted(parameters.items())
         return [
             self._rankings.setdefault((board, key), Ranking(board.judged_on(method.quantity), method, parameters))
-            for board in self._boards(played)
+            for board in self._all_boards(played).by_group
         ]
 
     @property
@@ -90,18 +93,18 @@ class Tables:
 
         by: payoff, wins, elo, worst_case, regret, nash_average, maximal_lottery or alpha_rank, which takes `alpha`
         and `population`. The true rank lies between `best_rank` and `worst_rank` with 95% confidence, and
-        `chance_first` is the share of resampled tournaments that the player wins.
+        `chance_first` is the share of resampled tournaments that the player wins. Where `edges` form several groups,
+        each is ranked on its own, and has its number in the column `group`.
         """
-
-        def table(played: Played) -> pd.DataFrame:
-            tables = [boards.leaderboard(played, ranking) for ranking in self._ranked(played, by, parameters)]
-            return pd.concat(tables, ignore_index=True)
-
-        return self._of_each(table)
+        return join_tables(
+            boards.leaderboard(played, ranking)
+            for played in self.run.games
+            for ranking in self._ranked(played, by, parameters)
+        )
 
     def ratings(self) -> pd.DataFrame:
         """Each player's rank by every method that suits the tournament, side by side and without intervals."""
-        return self._of_each(lambda played: pd.concat(map(side_by_side, self._boards(played)), ignore_index=True))
+        return join_tables(side_by_side(board) for played in self.run.games for board in self._all_boards(played).by_group)
 
     def overall(self) -> pd.DataFrame:
         """One leaderboard across the games: the mean payoff, with each game's range scaled to [0, 1].
@@ -109,7 +112,7 @@ class Tables:
         Roles that all games share, but different players fill, keep their own leaderboards. Only players that
         played everywhere are ranked.
         """
-        return boards.overall([board for played in self.run.games for board in self._boards(played)])
+        return overall.rank_overall([board for played in self.run.games for board in self._all_boards(played).by_group])
 
     def head_to_head(self, values: str = "payoff", *, game: str | None = None, role: str | None = None) -> pd.DataFrame:
         """Each row's player against each column's opponent, for one role: by default the first.
@@ -199,19 +202,18 @@ class Tables:
     def findings(self, by: str = "payoff", **parameters: Any) -> list[str]:
         """What the tournament shows, in a few plain sentences."""
         sentences = []
-        with contextlib.suppress(InputError):
-            sentences += findings.of_overall(self.overall()) if len(self.run.games) > 1 else []
+        several = len(self.run.games) > 1
+        if several:
+            same = all(board.same_opponents for played in self.run.games for board in self._all_boards(played).by_group)
+            with contextlib.suppress(InputError):
+                sentences += findings.of_overall(self.overall(), same)
         for played in self.run.games:
-            game, seats = played.schedule.game, len(played.schedule.seats)
-            found = [
-                sentence
-                for ranking in self._ranked(played, by, parameters)
-                for sentence in findings.of_ranking(ranking, seats)
-            ]
+            seats = len(played.schedule.seats)
+            of_game = findings.of_rankings(self._ranked(played, by, parameters), seats)
             if seats > 1 and not played.schedule.is_large:
                 verdicts = convergence.by_match(played, None, quick=True)
-                found += findings.of_verdicts(verdicts) + findings.of_lies(played)
-            sentences += [f"{game.label}: {text}" for text in found] if len(self.run.games) > 1 else found
+                of_game += findings.of_verdicts(verdicts) + findings.of_lies(played)
+            sentences += [f"{played.schedule.game.label}: {text}" for text in of_game] if several else of_game
         if dropped := [fault.player for fault in self.run.faults]:
             sentences.append(f"Disqualified for a fault, with all their matches: {findings.named(dropped)}.")
         return sentences

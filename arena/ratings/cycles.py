@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from arena.ratings.board import Board
-from arena.ratings.intervals import TAIL, mean_of
+from arena.ratings.intervals import TAIL
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,9 @@ def strongest(board: Board) -> Cycle | None:
 
     if not board.square or len(board.players) < 3:
         return None
-    mean, low, _ = mean_of(board.samples("margin"), TAIL / len(board.players))
+    mean, low, _ = board.intervals("margin", TAIL / len(board.players))
     margins = np.nan_to_num(board.spread_out(np.where((mean > board.tolerance) & ~(low <= 0), mean, 0)))
+    margins[margins.T > 0] = 0  # with more than two seats, each of two players can lead in its own matches
     levels = np.unique(margins[margins > 0])
 
     def beats(level: int) -> Any:

@@ -1,8 +1,8 @@
 """The rating methods, each a function from a table by player and opponent to the players' scores."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,37 +12,52 @@ from arena.interfaces.errors import InputError, unknown
 from arena.interfaces.numerics import Floats
 from arena.interfaces.parameters import Interval, NonNegative, checked
 from arena.ratings import max_entropy, selection
+from arena.ratings.board import without_self_play
 
 DOUBT = 0.002  # the share of any pairing that Elo counts as drawn, which keeps an unbeaten player finite
-ELO_MEAN, ELO_UNIT = 1500, 400 / math.log(10)
+ELO_MEAN = 1500
+ELO_UNIT = 400 / math.log(10)
+ALPHA = 100.0
+POPULATION = 50
+
+Parameters = dict[str, float]
 
 
-def elo(win_margins: Floats, square: bool) -> Floats:
+def elo(win_margins: Floats, square: bool, games: Floats | None = None) -> Floats:
     """The Bradley–Terry fit, by Newton's method. A draw is half a win, and the players' mean is 1500."""
     players = len(win_margins)
     if not square:  # the opponents are rated along with the players
         both = np.full((sum(win_margins.shape),) * 2, np.nan)
-        both[:players, players:], both[players:, :players] = win_margins, -win_margins.T
+        both[:players, players:] = win_margins
+        both[players:, :players] = -win_margins.T
         win_margins = both
     met = ~np.isnan(win_margins)
-    shares = (1 + (1 - DOUBT) * np.nan_to_num(win_margins)) / 2
+    weights = met if games is None else np.nan_to_num(games / np.nanmax(games))
+    shares = (1 + (1 - DOUBT) * _from_both_sides(np.nan_to_num(win_margins))) / 2
     ratings = np.zeros(len(shares))
     for _ in range(200):
         expected = expit(ratings[:, None] - ratings)
-        weights = met * expected * (1 - expected)
-        curvature = np.diag(weights.sum(axis=1) + 1e-9) - weights  # the ridge pins down what no match does
-        step = np.linalg.solve(curvature, (met * (shares - expected)).sum(axis=1) - 1e-9 * ratings)
+        slopes = weights * expected * (1 - expected)
+        curvature = np.diag(slopes.sum(axis=1) + 1e-10) - slopes  # the ridge pins down what no match does
+        step = np.linalg.solve(curvature, (weights * (shares - expected)).sum(axis=1))
         ratings += step / max(1, np.abs(step[:, None] - step)[met].max() / 3)
         if np.ptp(step) < 1e-6:
             break
     return np.asarray(ELO_MEAN + ELO_UNIT * (ratings[:players] - ratings[:players].mean()))
 
 
+def worst_case(payoffs: Floats, square: bool) -> Floats:
+    """The payoff against the worst opponent."""
+    return np.asarray(np.nanmin(without_self_play(payoffs, square), axis=1))
+
+
 def nash_average(margins: Floats, square: bool) -> Floats:
     """The margin against the equilibrium mixture of opponents (Balduzzi et al., Re-evaluating evaluation, 2018)."""
     own, theirs = _equilibrium(margins, square)
+    if square:
+        return np.where(own > 0, 0.0, np.minimum(_from_both_sides(margins) @ theirs, 0))
     scores = margins @ theirs
-    return np.where(own > 0, 0.0 if square else own @ scores, np.minimum(scores, 0) if square else scores)
+    return np.where(own > 0, own @ scores, scores)
 
 
 def maximal_lottery(win_margins: Floats, square: bool) -> Floats:
@@ -53,15 +68,23 @@ def maximal_lottery(win_margins: Floats, square: bool) -> Floats:
 def _equilibrium(margins: Floats, square: bool) -> tuple[Floats, Floats]:
     if not square:
         return max_entropy.rectangular(_complete(margins))
-    margins = _complete(np.where(np.eye(len(margins), dtype=bool), 0, margins))
-    return (max_entropy.symmetric((margins - margins.T) / 2),) * 2
+    weights = max_entropy.symmetric(_complete(_from_both_sides(margins)))
+    return weights, weights
 
 
-def alpha_rank(payoffs: Floats, square: bool, alpha: float = 100.0, population: int = 50) -> Floats:
-    """See `selection.alpha_rank`. A role's population earns its payoffs against the other roles' whole field."""
-    if not square:
-        payoffs = np.nanmean(payoffs, axis=1)[:, None].repeat(len(payoffs), axis=1)
+def _from_both_sides(margins: Floats) -> Floats:
+    """The mean of each margin as its two players see it, which differs with more than two seats. Self-play has none."""
+    return np.where(np.eye(len(margins), dtype=bool), 0, (margins - margins.T) / 2)
+
+
+def alpha_rank(payoffs: Floats, square: bool, alpha: float = ALPHA, population: int = POPULATION) -> Floats:
+    """See `selection.alpha_rank`."""
     return selection.alpha_rank(with_self_play(payoffs), alpha, population)
+
+
+def alpha_rank_profiles(payoffs: Floats, alpha: float = ALPHA, population: int = POPULATION) -> Floats:
+    """See `selection.alpha_rank_profiles`."""
+    return selection.alpha_rank_profiles(payoffs, alpha, population)
 
 
 def with_self_play(payoffs: Floats) -> Floats:
@@ -69,7 +92,10 @@ def with_self_play(payoffs: Floats) -> Floats:
     if (missing := np.isnan(np.diag(payoffs))).any():
         totals = _complete((payoffs + payoffs.T)[~np.eye(len(payoffs), dtype=bool)])
         if np.ptp(totals) > 1e-9 * np.nanmax(np.abs(payoffs)):
-            raise InputError("Selection needs each player's payoff against itself; fill in the table's diagonal.")
+            raise InputError(
+                "Selection needs each player's payoff against itself; fill in the table's diagonal, or add an edge "
+                "from each player to itself."
+            )
         payoffs = np.where(np.diag(missing), totals.mean() / 2, payoffs)
     return _complete(payoffs)
 
@@ -84,40 +110,63 @@ def _complete(table: Floats) -> Floats:
 class Method:
     """Rates the table of one `quantity`; without `rate`, by the mean over the opponents.
 
-    Scores within `resolution` of each other are tied; None stands for the rounding of the payoffs.
+    Scores within `resolution` of each other are tied. Without one, they are within `blur` times the payoffs' rounding.
     """
 
     name: str
     meaning: str
     quantity: str
     rate: Callable[..., Floats] | None = None
+    rate_profiles: Callable[..., Floats] | None = None  # in a game with roles, weighs the profiles instead
+    parameters: Mapping[str, object] = field(default_factory=dict)  # the annotation of each
     sign: int = 1  # -1 where the lowest score is best
     resolution: float | None = None
+    blur: float = 1
+    is_total: bool = False  # the score is the sum of the wins against the opponents
+    is_minimum: bool = False  # the score is the least cell of a row
+    is_weight: bool = False  # the scores add up to 1, and a player with 0 has no rank
+    weighs_games: bool = False  # `rate` also takes how often each cell was played
 
 
 METHODS = {
     method.name: method
     for method in [
         Method("payoff", "mean payoff per round", "payoff"),
-        Method("wins", "matches won in a repetition", "wins", resolution=1e-9),
-        Method("elo", "Elo rating", "win_margin", elo, resolution=1e-6),
-        Method("worst_case", "payoff against the worst opponent", "payoff", lambda table, _: np.nanmin(table, axis=1)),
-        Method("regret", "regret in a match, lowest first", "regret", sign=-1),
-        Method("nash_average", "margin against the equilibrium of the field", "margin", nash_average),
-        Method("maximal_lottery", "weight in the maximal lottery", "win_margin", maximal_lottery, resolution=1e-6),
-        Method("alpha_rank", "share of time under selection", "payoff", alpha_rank, resolution=1e-9),
+        Method("wins", "matches won in a repetition", "wins", resolution=1e-9, is_total=True),
+        Method("elo", "Elo rating", "win_margin", elo, resolution=1e-3, weighs_games=True),
+        Method("worst_case", "payoff against the worst opponent", "payoff", worst_case, is_minimum=True),
+        Method("regret", "regret in a match, lowest first", "regret", sign=-1, blur=100),
+        Method("nash_average", "margin against the equilibrium of the field", "margin", nash_average, blur=100_000),
+        Method(
+            "maximal_lottery",
+            "weight in the maximal lottery",
+            "win_margin",
+            maximal_lottery,
+            resolution=1e-6,
+            is_weight=True,
+        ),
+        Method(
+            "alpha_rank",
+            "share of time under selection",
+            "payoff",
+            alpha_rank,
+            alpha_rank_profiles,
+            parameters={"alpha": NonNegative, "population": Annotated[int, Interval(2, 100_000)]},
+            resolution=1e-9,
+            is_weight=True,
+        ),
     ]
 }
 
 
-def chosen(by: str, parameters: dict[str, Any]) -> tuple[Method, dict[str, Any]]:
+def chosen(by: str, parameters: Mapping[str, Any]) -> tuple[Method, Parameters]:
     """The method of that name, with its checked parameters."""
     if (method := METHODS.get(str(by).lower().replace("-", "_"))) is None:
         raise unknown("rating method", str(by), METHODS)
-    known: dict[str, Any] = {"alpha": NonNegative, "population": Annotated[int, Interval(2, 100_000)]}
+    owners = {name: other.name for other in METHODS.values() for name in other.parameters}
     for name in parameters:
-        if name not in known:
-            raise unknown("parameter of a rating", name, known)
-        if method.name != "alpha_rank":
-            raise InputError(f"{name} is a parameter of alpha_rank, not of {method.name}.")
-    return method, {name: checked(name, value, known[name]) for name, value in parameters.items()}
+        if name not in owners:
+            raise unknown("parameter of a rating", name, owners)
+        if name not in method.parameters:
+            raise InputError(f"{name} is a parameter of {owners[name]}, not of {method.name}.")
+    return method, {name: checked(name, value, method.parameters[name]) for name, value in parameters.items()}

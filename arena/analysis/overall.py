@@ -1,0 +1,70 @@
+"""One leaderboard across several games."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from arena.interfaces.errors import InputError
+from arena.ratings.board import ANY_ROLE
+from arena.ratings.played import PlayedBoard
+from arena.ratings.ranking import join_tables, name_rows, rank_players
+from arena.ratings.resampling import Estimate, estimate_means
+from arena.ratings.unseen import Allowance
+
+
+def rank_overall(boards: Sequence[PlayedBoard]) -> pd.DataFrame:
+    """See `Results.overall`."""
+    tables = []
+    for role, its_boards in _split_by_role(boards).items():
+        for group, (players, shared) in enumerate(_split_by_group(its_boards), 1):
+            table = rank_players(players, _estimate(players, shared), shared[0].repetitions, 1e-11)
+            tables.append(name_rows(table, "overall", role, group))
+    return join_tables(tables)
+
+
+def _split_by_role(boards: Sequence[PlayedBoard]) -> dict[str, list[PlayedBoard]]:
+    """Roles stay apart if all games have them and different players fill them."""
+    fields: dict[tuple[str, str], set[str]] = {}
+    by_role: dict[str, list[PlayedBoard]] = {}
+    for board in boards:
+        fields.setdefault((board.game, board.role), set()).update(board.players)
+        by_role.setdefault(board.role, []).append(board)
+    games = {board.game for board in boards}
+    if len(set(map(frozenset, fields.values()))) == 1 or len(fields) < len(games) * len(by_role):
+        return {ANY_ROLE: list(boards)}
+    return by_role
+
+
+def _split_by_group(boards: Sequence[PlayedBoard]) -> Iterator[tuple[tuple[str, ...], tuple[PlayedBoard, ...]]]:
+    """Each set of players that share a board in every game and role, with those boards."""
+    places = len({(board.game, board.role) for board in boards})
+    groups: dict[tuple[PlayedBoard, ...], list[str]] = {}
+    fields = {board: set(board.players) for board in boards}
+    for player in sorted(set().union(*fields.values())):
+        shared = tuple(board for board in boards if player in fields[board])
+        if len(shared) == places:
+            groups.setdefault(shared, []).append(player)
+    if not groups:
+        raise InputError("No player played in every game and role, so there is no overall leaderboard.")
+    for shared, players in groups.items():
+        yield tuple(players), shared
+
+
+def _estimate(players: tuple[str, ...], boards: Sequence[PlayedBoard]) -> Estimate:
+    """The mean payoff, with each range scaled to [0, 1]. Games count equally, and so do the roles of a game."""
+    games = [board.game for board in boards]
+    parts = []
+    allowances = []
+    for board in boards:
+        weight = 1 / (len(set(games)) * games.count(board.game))
+        rows = np.isin(board.players, players)
+        scores = board.scores("payoff")[rows]
+        low, high = board.payoff_range
+        if high > low:
+            parts.append(weight * (scores - low) / (high - low))
+            allowances.append(weight * np.array(board.unseen_in_scores("payoff"))[:, rows] / (high - low))
+        else:
+            parts.append(np.full(scores.shape, weight / 2))
+    unseen = Allowance(*np.max(allowances, axis=0)) if allowances else None
+    return estimate_means(np.sum(parts, axis=0), unseen)

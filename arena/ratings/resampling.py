@@ -1,0 +1,65 @@
+"""Other outcomes that a tournament might have had.
+
+Repetitions are independent, but the matches of one repetition may not be. So a plausible other outcome is the mean
+plus a random combination of whole repetitions' deviations from it: the multiplier bootstrap.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena.interfaces.numerics import Floats
+from arena.ratings.intervals import centred, critical, mean_of
+from arena.ratings.unseen import Allowance
+
+DRAWS = 2_000
+MAX_BATCHES = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """Each player's score and interval. `draws` are plausible other scores, by draw and player, if any are known."""
+
+    score: Floats
+    low: Floats
+    high: Floats
+    draws: Floats
+
+    @classmethod
+    def exact(cls, score: Floats) -> "Estimate":
+        """Scores in which chance played no part."""
+        return cls(score, score, score, score[None])
+
+    @classmethod
+    def without_interval(cls, score: Floats) -> "Estimate":
+        """Scores whose uncertainty is not known."""
+        unknown = np.full(len(score), np.nan)
+        return cls(score, unknown, unknown, np.zeros((0, len(score))))
+
+
+def estimate_means(samples: Floats, unseen: Allowance | None = None) -> Estimate:
+    """The means of scores by player and repetition."""
+    if samples.shape[1] == 1:
+        return Estimate.without_interval(samples[:, 0])
+    interval = mean_of(samples)
+    draws = np.vstack(list(draw_means(samples, DRAWS)))
+    if unseen is None:
+        return Estimate(*interval, draws)
+    errors = np.maximum(*unseen.beyond(draws.std(axis=0)))
+    return Estimate(*unseen.widen(interval), draws + np.random.default_rng(1).normal(0, errors, draws.shape))
+
+
+def draw_means(samples: Floats, count: int) -> Iterator[Floats]:
+    """Other means that the samples might have, some rows at a time. 95% of them lie in Student's interval."""
+    repetitions = samples.shape[1]
+    mean, deviations = centred(samples)
+    batches = min(repetitions, MAX_BATCHES)
+    if batches < repetitions:
+        deviations = np.add.reduceat(deviations, np.arange(batches) * repetitions // batches, axis=1)
+    scale = critical(batches) / critical(np.inf) * np.sqrt(batches / (batches - 1)) / repetitions
+    if len(mean) < batches:  # the same covariance, from fewer random numbers
+        deviations = np.linalg.qr(deviations.T).R.T
+    multipliers = np.random.default_rng(0).normal(0, scale, (count, deviations.shape[1]))
+    for part in np.array_split(multipliers, 1 + count * len(mean) // 5_000_000):
+        yield mean + part @ deviations.T
