@@ -94,7 +94,10 @@ def by_player(played: Played, boards: list[PlayedBoard]) -> pd.DataFrame:
 
 def _pool(course: Course, average: Average) -> Course:
     return Course(
-        average.mean(course.mean), average.mean(course.variance), average.error(course.error), average.mean(course.count)
+        average.mean(course.mean),
+        average.mean(course.variance),
+        average.error(course.error),
+        average.mean(course.count),
     )
 
 

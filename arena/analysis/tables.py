@@ -104,7 +104,9 @@ class Tables:
 
     def ratings(self) -> pd.DataFrame:
         """Each player's rank by every method that suits the tournament, side by side and without intervals."""
-        return join_tables(side_by_side(board) for played in self.run.games for board in self._all_boards(played).by_group)
+        return join_tables(
+            side_by_side(board) for played in self.run.games for board in self._all_boards(played).by_group
+        )
 
     def overall(self) -> pd.DataFrame:
         """One leaderboard across the games: the mean payoff, with each game's range scaled to [0, 1].

@@ -12,25 +12,32 @@ from arena.interfaces.errors import InputError
 
 
 def rate(
-    table: Annotated[Path, typer.Argument(metavar="TABLE.csv", help="Each row's payoff against each column.")],
+    table: Annotated[
+        Path,
+        typer.Argument(metavar="TABLE.csv", help="Each row's result against each column, or a row for each match."),
+    ],
     by: By = "payoff",
+    cells: Annotated[
+        str | None, typer.Option(help="payoffs, win_rates, percent, wins or margins. Default: as the numbers tell.")
+    ] = None,
     alpha: Alpha = None,
     population: Population = None,
     export: Export = None,
     json: Json = False,
 ) -> None:
-    """Make a leaderboard from a square table of mean payoffs."""
+    """Make a leaderboard from a square table of results, or from a log of matches."""
     from arena import exports
-    from arena.analysis.findings import of_ranking
-    from arena.ratings.tables import ranking_of
+    from arena.analysis.findings import of_rankings
+    from arena.ratings.tables import rank_results
 
-    ranking = ranking_of(table, by, rating_parameters(by, alpha, population, export))
+    rated = rank_results(table, by, cells, rating_parameters(by, alpha, population, export))
     if export:
         if export.exists() and export.samefile(table):
             raise InputError(f"--export would overwrite the table {table}; choose another name.")
-        exports.export(ranking.table, export)
+        exports.export(rated.table, export)
+    findings = [*of_rankings(rated.rankings), rated.note]
     if json:
-        return output.as_json(leaderboard=ranking.table, findings=of_ranking(ranking))
-    output.table(ranking.table)
+        return output.as_json(leaderboard=rated.table, findings=findings)
+    output.table(rated.table)
     print()
-    output.say(of_ranking(ranking), "• ")
+    output.say(findings, "• ")

@@ -19,20 +19,29 @@ MAX_ROWS, MAX_BARS = 30, 60
 
 
 def leaderboard(results: Tables, by: str = "payoff", game: str | None = None, **parameters: Any) -> Figure:
-    """The leading players' scores with their 95% intervals, in a panel for each role."""
-    roles = list(results.only(game).leaderboard(by, **parameters).groupby("role", sort=False))
-    heights = [0.9 + 0.27 * min(len(table), MAX_ROWS) for _, table in roles]
-    with panels(len(roles), sum(heights) / len(roles), 1, height_ratios=heights) as (figure, axes):
-        for (role, table), ax in zip(roles, axes, strict=True):
-            top = table.head(MAX_ROWS)
+    """The leading players' scores with their 95% intervals, in a panel for each role and group."""
+    table = results.only(game).leaderboard(by, **parameters)
+    keys = [name for name in ("group", "role") if name in table]
+    boards = [board for _, board in table.groupby(keys, sort=False)][:MAX_PANELS]
+    heights = [0.9 + 0.27 * min(len(board), MAX_ROWS) for board in boards]
+    with panels(len(boards), sum(heights) / len(boards), 1, height_ratios=heights) as (figure, axes):
+        for board, ax in zip(boards, axes, strict=True):
+            top = board.head(MAX_ROWS)
             _dots(ax, top[["score", "low", "high"]], COLOURS[0], "o")
             _name_rows(ax, top.player)
-            title = [
-                "" if role == ANY_ROLE else text(role),
-                f"the first {len(top)} of {len(table)}" * (len(top) < len(table)),
-            ]
-            ax.set(title=", ".join(filter(None, title)), xlabel=methods.chosen(by, parameters)[0].meaning)
+            ax.set(title=_title(board), xlabel=methods.chosen(by, parameters)[0].meaning)
     return figure
+
+
+def _title(board: pd.DataFrame) -> str:
+    parts = []
+    if "group" in board:
+        parts.append(f"group {board.group.iloc[0]}")
+    if board.role.iloc[0] != ANY_ROLE:
+        parts.append(text(board.role.iloc[0]))
+    if len(board) > MAX_ROWS:
+        parts.append(f"the first {MAX_ROWS} of {len(board)}")
+    return ", ".join(parts)
 
 
 def _dots(ax: Axes, table: pd.DataFrame, colour: str, marker: str) -> Any:

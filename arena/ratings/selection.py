@@ -53,7 +53,9 @@ def alpha_rank_profiles(payoffs: Floats, alpha: float, population: int) -> Float
 def _log_fixation_at(gains: Floats, population: int) -> Floats:
     """The logarithm of (1 - exp(-gain)) / (1 - exp(-population * gain)), for a mutant whose gain is constant."""
     sizes = np.maximum(np.abs(gains), 1e-100)
-    return np.asarray(np.log(np.expm1(-sizes) / np.expm1(-population * sizes)) + (population - 1) * np.minimum(gains, 0))
+    return np.asarray(
+        np.log(np.expm1(-sizes) / np.expm1(-population * sizes)) + (population - 1) * np.minimum(gains, 0)
+    )
 
 
 def _intensify(payoffs: Floats, alpha: float) -> Floats:

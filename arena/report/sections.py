@@ -64,6 +64,8 @@ def _of_game(results: Tables) -> Iterator[Section]:
     guide = "Mean payoff per round, with 95% intervals. The true rank lies between the best and the worst rank."
     if schedule.settings.repetitions == 1:
         guide = "Mean payoff per round. One repetition gives no intervals."
+    if "group" in board:
+        guide += " Groups that never met are ranked on their own."
     yield Section("Leaderboard", guide, {"Scores with their intervals": partial(figures.leaderboard, results)}, board)
     if len(board) > board.role.nunique():
         yield Section(
@@ -76,13 +78,14 @@ def _of_game(results: Tables) -> Iterator[Section]:
             roles = board.role.unique()[:2]
             tables = {f"Payoffs of {role}": partial(figures.head_to_head, results, role=role) for role in roles}
             yield Section("Head to head", "What each row's player earns against each column's, best first.", tables)
-    quantities = [
-        "payoff",
-        *["regret"] * has_regret,
-        *["optimal"] * ("optimal" in particulars(played) and not schedule.is_large),
-    ]
+    quantities = ["payoff"]
+    if has_regret:
+        quantities.append("regret")
+    if "optimal" in particulars(played) and not schedule.is_large:
+        quantities.append("optimal")
     guide = (
-        "Each player's mean over its matches, with 95% bands. Regret is what the best fixed action would have added."
+        "Each player's mean over its matches, with 95% bands. Regret is what the best fixed action would have added, "
+        "had the others' moves stayed the same."
     )
     yield Section(
         "Over time", guide, {f"{name} over time": partial(figures.curves, results, name) for name in quantities}
@@ -94,16 +97,20 @@ def _of_game(results: Tables) -> Iterator[Section]:
         yield Section("Lies", guide, {"True against believed payoff": partial(figures.beliefs, results)})
     table, shown = at_a_glance(played), dict[str, Callable[[], Any]]()
     if schedule.seating.size <= MAX_PANELS or ("frequencies" not in table and played.plays[:, 0].size < MAX_ROWS):
-        shown["Frequencies beside the equilibrium"] = partial(figures.frequencies, results, quick=True)
-    guide = "How often each action was played, beside the equilibrium that most repetitions ended nearest to."
+        shown["Frequencies beside the one-shot equilibrium"] = partial(figures.frequencies, results, quick=True)
+    guide = (
+        "How often each action was played, beside the equilibrium of the one-shot game that most repetitions ended "
+        "nearest to."
+    )
     yield Section("Matches", guide, shown, table)
     if has_opponents and has_regret:
         columns = ["player", "opponent", "verdict", "nash_gap", "cce_gap", "ce_gap", "late_nash_gap", "explanation"]
         verdicts = results.convergence(quick=True)
         guide = (
-            "Each repetition is judged on its own. A verdict holds in at least 90% of them, within 2% of the payoff "
-            f"range ({verdicts.tolerance.iloc[0]:.3g} a round). A gap is the most that a player gains by deviating."
+            "Each repetition's average play is judged on its own, in the one-shot game; play that is no equilibrium of "
+            "that may still be one of the repeated game. A verdict holds in at least 90% of the repetitions, within 2% "
+            f"of the payoff range ({verdicts.tolerance.iloc[0]:.3g} a round). A gap is the most that a player gains by "
+            "deviating, if the others do not react."
         )
-        yield Section(
-            "Did play converge?", guide, {"Nash gaps over time": partial(figures.gaps, results)}, verdicts[columns]
-        )
+        shown = {"Nash gaps over time": partial(figures.gaps, results)}
+        yield Section("Did play converge in the one-shot game?", guide, shown, verdicts[columns])

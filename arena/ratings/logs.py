@@ -1,0 +1,291 @@
+"""What the rows of a log say: who met whom, and how each match ended."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from arena.interfaces.errors import InputError
+from arena.interfaces.numerics import Floats, Ints
+from arena.ratings.cells import MEANINGS, ROUNDING, TOTALS, Cells, Reading
+from arena.ratings.headers import USUAL, split_words
+from arena.ratings.log_rows import Log
+from arena.ratings.outcomes import MAX_WITH_INTERVALS, OFTEN, Outcomes, summarise
+
+DRAWN = {"d", "draw", "drawn", "drew", "t", "tie", "tied", "tie (bothbad)", "=", "1/2-1/2", "½-½", "½"}
+RESULTS = (
+    dict.fromkeys(["w", "win", "won", "true", "yes", "1-0"], 1.0)
+    | dict.fromkeys(["l", "loss", "lose", "lost", "false", "no", "0-1"], 0.0)
+    | dict.fromkeys(DRAWN, 0.5)
+)
+_TWO_SCORES = re.compile(r"(\d+(?:\.\d+)?) ?[-–:] ?(\d+(?:\.\d+)?)")
+SAY_WHICH = 'say which with --cells (in Python, cells="..."): win_rates, percent or margins'
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """A log, with each row's players as numbers and its count of games."""
+
+    log: Log
+    player: Ints
+    opponent: Ints
+    games: Floats
+
+    def name(self, column: int) -> str:
+        return repr(self.log.header.names[column])
+
+    def score(self, own: Floats, other: Floats) -> Outcomes:
+        """The outcomes of rows with a score for each player."""
+        return Outcomes(self.player, self.opponent, own, other, self.games)
+
+    def count(self, wins: Floats, losses: Floats, draws: Floats | None = None) -> Outcomes:
+        """The outcomes of rows that count games. A win pays 1, and a draw half."""
+        games = np.concatenate([wins, losses, np.zeros(len(wins)) if draws is None else draws])
+        own = np.repeat([1, 0, 0.5], len(wins))
+        return Outcomes(np.tile(self.player, 3), np.tile(self.opponent, 3), own, 1 - own, games)
+
+
+@dataclass(frozen=True, eq=False)
+class _Taken:
+    """The outcomes, and how the columns were taken. A mean payoff of several games shows no spread."""
+
+    outcomes: Outcomes
+    how: str
+    has_spread: bool = True
+
+
+def read_log(log: Log, cells: Cells | None) -> Reading:
+    """The results in a log. `cells` says what a single column of results holds."""
+    if not log.rows:
+        raise InputError("the log has a header, but no match.")
+    players, player, opponent = _number_players(log)
+    games = log.header.find("games")
+    rows = _Rows(log, player, opponent, np.ones(len(player)) if games is None else _counts(log, games))
+    taken = _take(rows, cells)
+    outcomes = taken.outcomes
+    note = f"The log was read with {taken.how}."
+    if outcomes.is_mirrored():
+        outcomes = outcomes.halve()
+        note += " Every match is listed from both sides, and counts once."
+    rivalry = (outcomes.games > 0) & ((outcomes.player != outcomes.opponent) | (len(players) == 1))
+    if idle := set(range(len(players))) - {*outcomes.player[rivalry], *outcomes.opponent[rivalry]}:
+        raise InputError(f"{players[min(idle)]} has no game against another player; add one, or drop it.")
+    pairs = summarise(outcomes, players, taken.has_spread)
+    if pairs.errors is None:
+        note += f" Intervals need {OFTEN} known outcomes for most pairs, and at most {MAX_WITH_INTERVALS} players."
+    return Reading(pairs, note)
+
+
+def _number_players(log: Log) -> tuple[tuple[str, ...], Ints, Ints]:
+    names = [name for side in (0, 1) for name in log.texts(log.header.places["player", side])]
+    players = sorted(set(names))
+    spellings: dict[str, str] = {}
+    for player in players:
+        if (other := spellings.setdefault(player.casefold(), player)) != player:
+            raise InputError(f"{other!r} and {player!r} may be one player; spell them alike, or rename one.")
+    numbers = {player: number for number, player in enumerate(players)}
+    first, second = np.array([numbers[name] for name in names]).reshape(2, -1)
+    return tuple(players), first, second
+
+
+def _within(log: Log, column: int, most: Floats | float, meaning: str) -> Floats:
+    numbers = log.numbers(column)
+    if (outside := (numbers < 0) | (numbers > most)).any():
+        row = int(outside.argmax())
+        raise log.refuse(row, column, f"is {numbers[row]:g}, which does not fit {meaning}")
+    return numbers
+
+
+def _counts(log: Log, column: int) -> Floats:
+    return _within(log, column, np.inf, "a count of games")
+
+
+def _take(rows: _Rows, cells: Cells | None) -> _Taken:
+    """By the first layout that the header fits."""
+    header = rows.log.header
+    if "loser" in split_words(header.names[header.places["player", 1]]):
+        return _take_winners_and_losers(rows)
+    for kind in ("payoff", "score", "result"):
+        own = header.find(kind)
+        other = header.find(kind, 1)
+        if own is not None and other is not None:
+            return _take_two_scores(rows, own, other, cells)
+    wins = header.find("wins")
+    if wins is not None and (_find_losses(rows) is not None or header.find("games") is not None):
+        return _take_counts(rows, wins)
+    for kind in ("rate", "result", "winner", "score", "payoff", "margin", "wins"):
+        if (column := header.find(kind)) is not None:
+            return _take_one_column(rows, column, kind, cells)
+    raise InputError(f"no column tells how the first player's matches ended. {USUAL}")
+
+
+def _take_winners_and_losers(rows: _Rows) -> _Taken:
+    log = rows.log
+    drawn = np.zeros(len(rows.games))
+    if (column := log.header.find("draws")) is not None:
+        drawn = _read_flags(log, column)
+    elif (column := log.header.find("result")) is not None:
+        drawn = np.array([text.casefold() in DRAWN for text in log.texts(column)], float)
+    wins = rows.games if (column := log.header.find("wins")) is None else _counts(log, column)
+    outcomes = rows.count(wins * (1 - drawn), np.zeros(len(wins)), wins * drawn)
+    return _Taken(outcomes, "a winner and a loser in each row: a win pays 1")
+
+
+def _read_flags(log: Log, column: int) -> Floats:
+    flags = {"1": 1.0, "true": 1.0, "yes": 1.0, "0": 0.0, "false": 0.0, "no": 0.0}
+    texts = [text.casefold() for text in log.texts(column)]
+    for row, text in enumerate(texts):
+        if text not in flags:
+            raise log.refuse(row, column, f"is {text!r}; write 1 or 0")
+    return np.array([flags[text] for text in texts])
+
+
+def _take_two_scores(rows: _Rows, own: int, other: int, cells: Cells | None) -> _Taken:
+    names = f"{rows.name(own)} and {rows.name(other)}"
+    if cells == "wins":
+        return _Taken(rows.count(_counts(rows.log, own), _counts(rows.log, other)), f"{names} as counts of wins")
+    if cells not in (None, "payoffs"):
+        raise InputError(f"the columns {names} can be payoffs or wins, but not {cells}.")
+    outcomes = rows.score(rows.log.numbers(own), rows.log.numbers(other))
+    return _Taken(outcomes, f"{names} as payoffs, of which the higher wins", rows.games.max() <= 1)
+
+
+def _find_losses(rows: _Rows) -> int | None:
+    header = rows.log.header
+    return header.places.get(("losses", 0), header.find("wins", 1))
+
+
+def _take_counts(rows: _Rows, column: int) -> _Taken:
+    log = rows.log
+    has_games = log.header.find("games") is not None
+    wins = _within(log, column, rows.games if has_games else np.inf, "its count of games")
+    draws = np.zeros(len(wins)) if (place := log.header.find("draws")) is None else _counts(log, place)
+    losses = rows.games - wins - draws if (place := _find_losses(rows)) is None else _counts(log, place)
+    if has_games:
+        if (excess := (losses < 0) | (wins + losses + draws > rows.games)).any():
+            raise log.refuse(int(excess.argmax()), column, "and the other counts add up to more than the games")
+        draws = rows.games - wins - losses
+    return _Taken(rows.count(wins, losses, draws), f"{rows.name(column)} as counts of wins")
+
+
+def _take_one_column(rows: _Rows, column: int, kind: str, cells: Cells | None) -> _Taken:
+    if kind == "winner" or (kind != "rate" and not rows.log.has_numbers(column) and _is_words(rows.log, column)):
+        return _take_words(rows, column, kind)
+    numbers = rows.log.numbers(column)
+    cells = cells or _tell_cells(rows, numbers, column, kind)
+    if cells == "margins":
+        return _Taken(rows.score(numbers, -numbers), f"{rows.name(column)} as the margin", rows.games.max() <= 1)
+    if cells == "payoffs":
+        if (partners := _find_partners(rows)) is None:
+            raise InputError(
+                f"{rows.name(column)} lacks the opponents' payoffs; add a column opponent_score, or {SAY_WHICH}."
+            )
+        how = f"{rows.name(column)} as payoffs, pairing the two players' rows in their order"
+        return _Taken(rows.score(numbers, numbers[partners]), how, rows.games.max() <= 1)
+    if cells == "wins":
+        return _take_wins(rows, column)
+    shares = _within(rows.log, column, TOTALS[cells], MEANINGS[cells]) / TOTALS[cells]
+    if rows.games.max() <= 1 and np.isin(shares, [0, 0.5, 1]).all():
+        return _Taken(rows.score(shares, 1 - shares), f"{rows.name(column)} as a win, a draw or a loss")
+    outcomes = rows.count(rows.games * shares, rows.games * (1 - shares))
+    return _Taken(outcomes, f"{rows.name(column)} as {MEANINGS[cells]}")
+
+
+def _take_wins(rows: _Rows, column: int) -> _Taken:
+    """Wins out of the row's games; without those, the losses are in the opponent's own rows."""
+    if rows.log.header.find("games") is not None:
+        return _take_counts(rows, column)
+    if _find_partners(rows) is None:
+        raise InputError(
+            f"{rows.name(column)} counts wins, but nothing counts the losses; add a column losses or games."
+        )
+    wins = _counts(rows.log, column)
+    return _Taken(rows.count(wins, np.zeros(len(wins))), f"{rows.name(column)} as counts of wins")
+
+
+def _tell_cells(rows: _Rows, numbers: Floats, column: int, kind: str) -> Cells:
+    """What a single column of numbers holds."""
+    if kind == "rate":
+        return "percent" if numbers.max() > 1 else "win_rates"
+    if kind == "margin":
+        return "margins"
+    if kind == "wins":
+        return "win_rates" if numbers.max() <= 1 else "wins"
+    partners = _find_partners(rows)
+    if partners is not None and kind == "payoff":
+        return "payoffs"
+    if np.isin(numbers, [0, 0.5, 1]).all():
+        return "win_rates"
+    if np.isin(numbers, [-1, 0, 1]).all():
+        return "margins"
+    are_shares = numbers.min() >= 0 and numbers.max() <= 1
+    if partners is None and are_shares and kind != "payoff":
+        return "win_rates"
+    if partners is not None and kind == "score":
+        totals = numbers + numbers[partners]
+        if are_shares and np.allclose(totals, 1, atol=ROUNDING):
+            return "win_rates"
+        return "percent" if numbers.min() >= 0 and np.allclose(totals, 100, atol=100 * ROUNDING) else "payoffs"
+    raise InputError(
+        f"{rows.name(column)} does not tell who won. Write 1, 0.5 or 0; add a column opponent_score; or {SAY_WHICH}."
+    )
+
+
+def _find_partners(rows: _Rows) -> Ints | None:
+    """For each row, the one that shows the same match from the other side, if all have one."""
+    forward = np.lexsort((rows.opponent, rows.player))
+    backward = np.lexsort((rows.player, rows.opponent))
+    if (rows.player[forward] != rows.opponent[backward]).any() or (
+        rows.opponent[forward] != rows.player[backward]
+    ).any():
+        return None
+    partners = np.empty_like(forward)
+    partners[forward] = backward
+    return partners
+
+
+def _is_words(log: Log, column: int) -> bool:
+    """Whether a column is not just numbers with a slip among them."""
+    texts = log.texts(column)
+    return 2 * sum(bool(re.fullmatch(r"[-+]?[\d.,]+%?", text)) for text in texts) < len(texts)
+
+
+def _take_words(rows: _Rows, column: int, kind: str) -> _Taken:
+    log = rows.log
+    texts = [text.casefold() for text in log.texts(column)]
+    readings = [_read_names(log, texts), _read_sides(log, texts)]
+    if kind != "winner":
+        readings.insert(0, np.array([RESULTS.get(text, np.nan) for text in texts]))
+    shares = min(readings, key=lambda reading: np.isnan(reading).sum())
+    if not np.isnan(shares).any():
+        return _Taken(rows.score(shares, 1 - shares), f"{rows.name(column)} as a win, a draw or a loss")
+    scores = [match.groups() for text in texts if (match := _TWO_SCORES.fullmatch(text))]
+    if len(scores) == len(texts):
+        own, other = np.array(scores, float).T
+        return _Taken(rows.score(own, other), f"{rows.name(column)} as two payoffs, of which the higher wins")
+    row = int(np.isnan(shares).argmax())
+    cure = "the winner's name or draw" if kind == "winner" else "win, draw or loss"
+    raise log.refuse(row, column, f"is {log.texts(column)[row]!r}; write {cure} in every row")
+
+
+def _read_names(log: Log, texts: list[str]) -> Floats:
+    """The first player's share in each row, where the text is the winner's name; else NaN."""
+    players, opponents = (log.texts(log.header.places["player", side]) for side in (0, 1))
+    shares = []
+    for text, player, opponent in zip(texts, players, opponents, strict=True):
+        names = {player.casefold(): 1.0, opponent.casefold(): 0.0}
+        shares.append(names.get(text, 0.5 if text in DRAWN else np.nan))
+    return np.array(shares)
+
+
+def _read_sides(log: Log, texts: list[str]) -> Floats:
+    """The same, where the text names the winner's column, as "model_a", "home" or "H" do."""
+    spellings = []
+    for side in (0, 1):
+        name = log.header.names[log.header.places["player", side]]
+        words = [word for word in split_words(name) if not word.isdigit()]
+        spellings.append({name.casefold(), *words, *(word[0] for word in words)})
+    shares = dict.fromkeys(DRAWN, 0.5)
+    shares |= dict.fromkeys(spellings[0] - spellings[1], 1.0)
+    shares |= dict.fromkeys(spellings[1] - spellings[0], 0.0)
+    return np.array([shares.get(text, np.nan) for text in texts])
