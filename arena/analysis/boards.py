@@ -92,7 +92,7 @@ def _pooled_board(played: Played, seating: Ints, evidence: Evidence, group: int)
 
 def _count_copies(seated: Ints) -> Ints:
     """By match and seat: how many seats of the match its player fills."""
-    return np.sum([seated == players[:, None] for players in seated.T], axis=0, dtype=np.int64)
+    return np.asarray(sum(seated == players[:, None] for players in seated.T), np.int64)
 
 
 def _count_orders(copies: Ints) -> Floats:
@@ -137,7 +137,8 @@ def _role_board(
     def meet() -> Meetings:
         rivals = np.delete(sittings, seat, axis=1)
         cell = seated * len(opponents) + column
-        return Meetings(own.repeat(rivals.shape[1]), rivals.ravel(), cell.repeat(rivals.shape[1]), np.ones(rivals.size))
+        others = len(schedule.seats) - 1
+        return Meetings(own.repeat(others), rivals.ravel(), cell.repeat(others), np.ones(rivals.size))
 
     return PlayedBoard(
         game=schedule.game.label,
@@ -175,9 +176,11 @@ def _distinct(rows: Ints) -> tuple[Ints, Ints]:
 
 def _handicap(played: Played, seat: int) -> float:
     """In a constant-sum game, to win is to earn more than the value."""
-    if (game := played.schedule.game).symmetric:
+    game = played.schedule.game
+    if game.symmetric:
         return 0.0
-    return float(values(game)[seat] - values(game)[seat - 1])
+    value = values(game, played.schedule.settings.noise)
+    return float(value[seat] - value[seat - 1])
 
 
 def leaderboard(played: Played, ranking: Ranking) -> pd.DataFrame:

@@ -102,9 +102,9 @@ def _pool(course: Course, average: Average) -> Course:
 
 
 def _yardsticks(played: Played, seat: Ints, mark: Ints) -> dict[str, Floats]:
-    return {"value": values(played.schedule.game)[seat]} | matches.lai_robbins(
-        played, played.schedule.points.marks[mark]
-    )
+    schedule = played.schedule
+    value = values(schedule.game, schedule.settings.noise)[seat]
+    return {"value": value} | matches.lai_robbins(played, schedule.points.marks[mark])
 
 
 def _table(named: dict[str, Any], courses: dict[str, Course], yardsticks: dict[str, Floats]) -> pd.DataFrame:

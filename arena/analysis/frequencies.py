@@ -28,7 +28,7 @@ def frequencies(played: Played, quick: bool = False) -> pd.DataFrame:
             "equilibrium": (np.einsum("mr,mro->mo", usual, near.point) / usual.sum(axis=1)[:, None]).ravel(),
             "reached": np.where(near.index[:, 0] < 0, np.nan, usual.mean(axis=1))[match],
             "payoff": weighted_measure(played, "payoff").mean(axis=2)[match, seat],
-            "value": values(schedule.game)[seat],
+            "value": values(schedule.game, schedule.settings.noise)[seat],
             "nash_gap": _nash_gaps(played)[match, seat],
         }
     )

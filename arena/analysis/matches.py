@@ -165,5 +165,5 @@ def summary(played: Played) -> pd.DataFrame:
         limits = limits_of(played, quantity, len(schedule.seating))
         table |= estimate_columns(played, quantity, measure(played, quantity), limits)
         if quantity == "payoff":
-            table["value"] = values(schedule.game)[seat]
+            table["value"] = values(schedule.game, schedule.settings.noise)[seat]
     return pd.DataFrame(table | lai_robbins(played, schedule.settings.rounds))

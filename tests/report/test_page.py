@@ -82,7 +82,12 @@ def test_the_command_in_the_page_reproduces_the_results(report, results):
         ("bernoulli_bandit", ["exp3(gamma={0.1, 0.5})"], {}, ["Sweep", "Over time"]),
         ("hide_and_seek", {"hider": "lying_hider(budget=3)", "seeker": "exp3m"}, {"length": "geometric"}, ["Lies"]),
         ("public_goods", ["uniform", "exp3"], {}, ["Head to head"]),
-        ("matrix(row=[[1]])", ["uniform"], {"rounds": 1, "repetitions": 1}, ["Did play converge in the one-shot game?"]),
+        (
+            "matrix(row=[[1]])",
+            ["uniform"],
+            {"rounds": 1, "repetitions": 1},
+            ["Did play converge in the one-shot game?"],
+        ),
     ],
 )
 def test_each_kind_of_game_gets_the_sections_that_fit_it(tmp_path, game, players, settings, headings):
