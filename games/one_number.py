@@ -11,7 +11,7 @@ import numpy as np
 
 import arena
 
-from .symmetry import align_actions
+from .symmetry import align_actions, are_numbered
 
 _ANYBODY = re.compile(
     r"(player|firm|prisoner|country|p)?[ _]?(\w|ii)?|rows?|col(umn)?s?|(row|column) player|me|you|us|we|them|they|"
@@ -26,14 +26,10 @@ def may_be_symmetric(game: arena.MatrixGame, corner: str) -> bool:
     if len(rows) != len(columns) or len(rows) == 1:
         return False
     aligned = align_actions(game)
-    if aligned is not None and not _are_numbered(rows):
+    if aligned is not None and not are_numbered(rows):
         return not _is_contest(aligned[0], corner)
-    may_share_actions = _are_numbered(rows) or _are_numbered(columns) or _initials(rows) == _initials(columns)
+    may_share_actions = are_numbered(rows) or are_numbered(columns) or _initials(rows) == _initials(columns)
     return may_share_actions and _is_dilemma(game.payoffs[0])
-
-
-def _are_numbered(names: Sequence[str]) -> bool:
-    return all(name == str(number) for number, name in enumerate(names))
 
 
 def _initials(names: Sequence[str]) -> list[str]:

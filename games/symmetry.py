@@ -17,13 +17,16 @@ def make_symmetric(game: MatrixGame, mirror: bool) -> MatrixGame:
     if len(set(shape)) > 1:
         size = "x".join(map(str, shape))
         raise arena.InputError(f"A symmetric game gives all players the same actions, but this table is {size}.")
+    names = game.actions[0]
     payoffs = align_actions(game)
     if payoffs is None:
         _check_no_name_moves(game.actions)
         payoffs = game.payoffs
+        if are_numbered(names):  # only the columns have labels
+            names = game.actions[-1]
     if mirror:
         payoffs = np.stack([payoffs[0], payoffs[0].T])
-    symmetric = MatrixGame.of(payoffs, actions=game.actions[0])
+    symmetric = MatrixGame.of(payoffs, actions=names)
     if not symmetric.symmetric:
         raise arena.InputError("The table gives every player's payoffs, and they are not symmetric.")
     return symmetric
@@ -49,6 +52,11 @@ def align_actions(game: MatrixGame) -> arena.Floats | None:
             return None
         payoffs = np.take(payoffs, order, axis=1 + seat)
     return payoffs
+
+
+def are_numbered(names: Sequence[str]) -> bool:
+    """Whether the actions are 0, 1, ..., as those without labels are."""
+    return all(name == str(number) for number, name in enumerate(names))
 
 
 def _find_places(wanted: Sequence[str], names: Sequence[str]) -> list[int] | None:

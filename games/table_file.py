@@ -41,7 +41,7 @@ def _read_game(path: Path, symmetric: bool, zero_sum: bool) -> MatrixGame:
         game = _build_game(contents)
         has_one_number = contents.cells.ndim == 2
         if has_one_number and not (symmetric or zero_sum):
-            kind = _find_declared_kind(contents.above)
+            kind = _find_declared_kind((*contents.above, contents.corner))
             if kind is None and may_be_symmetric(game, contents.corner):
                 raise arena.InputError(_describe_doubt(path))
             symmetric = kind == "symmetric"
@@ -65,7 +65,7 @@ def _build_game(contents: arena.Table) -> MatrixGame:
 
 
 def _find_declared_kind(lines: tuple[str, ...]) -> str | None:
-    """What the lines above the table say it is: "symmetric", "zero-sum" or nothing."""
+    """What the texts above the table and in its corner say it is: "symmetric", "zero-sum" or nothing."""
     phrases = re.split(r"[,;:.()#]| - ", ",".join(lines))
     kinds = {match["kind"].casefold() for phrase in phrases if (match := _DECLARATION.fullmatch(phrase.strip()))}
     if not kinds:

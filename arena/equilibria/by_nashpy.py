@@ -7,23 +7,21 @@ from arena.equilibria import gains
 from arena.interfaces.game import Profile
 from arena.interfaces.numerics import Floats
 
-MAX_ENUMERATED = 14  # actions of both players together; each further pair takes nashpy about six times as long
+MAX_ENUMERATED = 12  # actions of both players together; 7x7 can take nashpy a second, and 9x9 over eight
 MAX_PROGRAMMED = 150  # actions of one player; beyond these its two simplex runs are far slower than one of HiGHS
 
 # What nashpy, and SciPy under it, raise on degenerate games.
 _FAILURES = (TypeError, ValueError, IndexError, RuntimeError)
 
 
-def is_quick(normalised: Floats) -> bool:
-    """Whether nashpy solves the game in about a second at most."""
-    return len(normalised) == 2 and (_can_enumerate(normalised) or _can_program(normalised))
-
-
 def find_equilibria(normalised: Floats) -> list[Profile]:
     """Those of nashpy's answers that are equilibria. It may miss some, and is not asked where it would be slow."""
-    if not is_quick(normalised):
-        return []
-    answers = _enumerate(normalised) if _can_enumerate(normalised) else [solve_program(normalised[0])]
+    sizes = normalised.shape[1:]
+    answers = []
+    if sum(sizes) <= MAX_ENUMERATED:
+        answers = _enumerate(normalised)
+    elif gains.is_opposed(normalised) and max(sizes) <= MAX_PROGRAMMED:
+        answers = [solve_program(normalised[0])]
     return [profile for profile in answers if gains.is_equilibrium(normalised, profile)]
 
 
@@ -34,14 +32,6 @@ def solve_program(table: Floats) -> Profile:
 
         return tuple(map(gains.as_distribution, nashpy.Game(table + 1).linear_program()))
     return ()
-
-
-def _can_enumerate(normalised: Floats) -> bool:
-    return sum(normalised.shape[1:]) <= MAX_ENUMERATED
-
-
-def _can_program(normalised: Floats) -> bool:
-    return gains.is_opposed(normalised) and max(normalised.shape[1:]) <= MAX_PROGRAMMED
 
 
 def _enumerate(normalised: Floats) -> list[Profile]:

@@ -8,6 +8,7 @@ from arena.interfaces.errors import InputError
 from arena.tables import match_logs
 from arena.tables.grid import Line
 from arena.tables.notation import is_blank, is_payoff, is_word
+from arena.tables.numeric_labels import are_alike
 
 FORM = (
     "A list of outcomes has a column for each player's action and one for each player's payoff, under a header such "
@@ -32,9 +33,7 @@ def find_list(lines: list[Line]) -> OutcomeList | None:
     """The list of outcomes, or None for a grid. A log of matches is refused, and so is what may be list or grid."""
     header, body = _split_header(lines)
     width = max(len(line.cells) for line in body)
-    if len(body) < 2 or not 3 <= width <= MAX_COLUMNS or len(header) > width or "" in header:
-        return None
-    if header and len(header) < width:
+    if len(body) < 2 or not 3 <= width <= MAX_COLUMNS or len(header) not in (0, width) or "" in header:
         return None
     body = [line._replace(cells=line.cells + [""] * (width - len(line.cells))) for line in body]
     columns = [[line.cells[place] for line in body] for place in range(width)]
@@ -48,10 +47,10 @@ def find_list(lines: list[Line]) -> OutcomeList | None:
         return OutcomeList(header, body, acting, _order_by_seat(header, acting, paying))
     if len(named) > 1 or any(map(_PAYOFF.search, header[1:])):
         raise InputError(f"the columns do not tell actions from payoffs. {FORM} {match_logs.ADVICE}")
-    if _lists_all_combinations(columns):
+    if _lists_all_combinations(columns) or _may_list_some_combinations(header, columns):
         raise InputError(
             f"the rows could be one player's actions, or a list of outcomes. {FORM} If they are actions, add labels "
-            "for the rows and the columns."
+            f"for the rows and the columns. {match_logs.ADVICE}"
         )
     return None
 
@@ -80,11 +79,16 @@ def _holds_names(column: list[str]) -> bool:
 
 
 def _is_labelled_grid(header: list[str], columns: list[list[str]], named: list[int]) -> bool:
-    """Whether a label begins each row, and nothing but payoffs follows it."""
-    if named != [0]:
+    """Whether a label begins each row, and payoffs follow it."""
+    if 0 not in named or 1 in named:
         return False
-    has_repeats = len(set(columns[0])) < len(columns[0])
-    return not has_repeats or not (any(map(_PAYOFF.search, header[1:])) or _lists_all_combinations(columns))
+    if not _has_repeats(columns[0]):
+        return len(named) == 1 or not match_logs.is_log_header(header)
+    return len(named) == 1 and not any(map(_PAYOFF.search, header[1:])) and not _lists_all_combinations(columns)
+
+
+def _has_repeats(column: list[str]) -> bool:
+    return len(set(column)) < len(column)
 
 
 def _find_payoff_columns(header: list[str], named: list[int], width: int) -> list[int]:
@@ -93,7 +97,7 @@ def _find_payoff_columns(header: list[str], named: list[int], width: int) -> lis
     if width % 2 and width != 3:
         return []
     by_header = [place for place, name in enumerate(header) if _PAYOFF.search(name) and place not in named]
-    if len(by_header) == width - seats and by_header[0] > 0:
+    if len(by_header) == width - seats and by_header != [0]:  # a lone "Payoff" there is a corner
         return by_header
     if len(named) == seats:
         return [place for place in range(width) if place not in named]
@@ -143,3 +147,10 @@ def _lists_all_combinations(columns: list[list[str]]) -> bool:
     sizes = [len(set(column)) for column in leading]
     combinations = set(zip(*leading, strict=True))
     return min(sizes) > 1 and math.prod(sizes) == len(combinations) == len(columns[0])
+
+
+def _may_list_some_combinations(header: list[str], columns: list[list[str]]) -> bool:
+    """Whether the first two columns could be actions or players, under headings that are not plainly actions."""
+    if not header or are_alike(header):
+        return False
+    return all(_has_repeats(column) and not any(cell.startswith("-") for cell in column) for column in columns[:2])

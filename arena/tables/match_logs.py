@@ -8,7 +8,10 @@ from arena.tables.grid import Line
 from arena.tables.notation import is_word
 
 ADVICE = "If the rows are matches between players, rank those with `arena rate`."
-_LOG = "each row seems to be a match between two players, so this is no game. To rank the players, use `arena rate`."
+_LOG = (
+    "each row seems to be a match between two players, so this is no game. To rank the players, use `arena rate`. (A "
+    "game has labels for its rows and columns, or a row for each outcome under action1,action2,payoff1,payoff2.)"
+)
 _SIDES = ({"home", "away"}, {"white", "black"}, {"winner", "loser"}, {"player", "opponent"}, {"team", "opponent"})
 _OF_MATCHES = {"winner", "win", "wins", "won", "result", "games", "matches", "match", "date", "round", "goals", "team"}
 _OF_GAMES = re.compile(r"pay[- ]?off|profit|utilit|action|strateg", re.I)

@@ -40,23 +40,23 @@ def check_none_hidden(lines: list[Line], has_header: bool, has_labels: bool) -> 
 
 def _check_corner(names: list[str], cells: list[str], what: str, cure: str) -> None:
     """`names` run from the corner one way, and `cells` from beside it the other."""
-    if len(names) > 2 and _may_be_labels(cells, len(names)) and not _are_alike(names):
+    if len(names) > 2 and _may_be_labels(cells) and not are_alike(names):
         raise InputError(
             f"the corner {names[0][:40]!r} could name an action, or head the labels {', '.join(cells[:3])[:60]}. If "
             f"the first {what} holds labels, leave the corner empty; if it holds payoffs, {cure}."
         )
 
 
-def _may_be_labels(cells: list[str], names: int) -> bool:
+def _may_be_labels(cells: list[str]) -> bool:
     readings = [with_point(cell) or with_comma(cell) for cell in cells]
     numbers = [reading[0] for reading in readings if reading]
     if len(cells) < 2 or len(set(numbers)) < len(cells):
         return False
     rises = {one < other for one, other in itertools.pairwise(numbers)}
-    return len(rises) == 1 or (min(numbers) >= 0 and len(cells) != names)
+    return len(rises) == 1 or min(numbers) >= 0
 
 
-def _are_alike(names: list[str]) -> bool:
+def are_alike(names: list[str]) -> bool:
     """Whether the names are of one kind, as V1, V2, V3, or A, B, C, or Left, Middle, Right."""
     folded = [name.casefold() for name in names]
     are_numbered = len({re.sub(r"\d+|(?<= )\w$", "#", name) for name in folded}) == 1

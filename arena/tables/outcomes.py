@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 
 from arena.interfaces.errors import InputError
 from arena.interfaces.numerics import Floats
@@ -12,6 +13,8 @@ from arena.tables.match_logs import ADVICE
 from arena.tables.notation import with_comma, with_point
 
 Names = tuple[str, ...]
+
+_COST = re.compile(r"cost|loss|years|sentence", re.I)
 
 
 def read_outcomes(listed: OutcomeList, delimiter: str) -> tuple[Floats, list[Names]]:
@@ -86,6 +89,11 @@ def _read_payoffs(listed: OutcomeList, delimiter: str) -> Floats:
     body = [line._replace(cells=[line.cells[column] for column in columns]) for line in listed.body]
     names = tuple(_name_column(listed, column) for column in columns)
     cells = read_cells(Layout(body, None, names), delimiter, may_hold_pairs=len(columns) == 1)
+    if all(map(_COST.search, names)) and cells.min() >= 0:
+        raise InputError(
+            f"the column {names[0][:40]!r} seems to hold costs, but players seek high payoffs. Write costs as negative "
+            "numbers or, if more is better, call the columns payoffs."
+        )
     return cells[:, 0] if len(columns) == 1 else cells
 
 

@@ -128,6 +128,10 @@ def test_columns_in_another_order_are_put_in_the_rows_order_where_that_makes_the
     assert arena.game(save(",T,H\nH,-1,1\nT,1,-1")).actions == (("H", "T"), ("T", "H"))
 
 
+def test_the_columns_names_serve_both_players_of_a_symmetric_game(save):
+    assert arena.game(save("symmetric\nC,D\n3,0\n5,1")).actions == (("C", "D"), ("C", "D"))
+
+
 def test_a_matrix_is_symmetric_when_asked():
     assert arena.game("matrix(row=[[3, 0], [5, 1]], symmetric=True)").payoffs[1].tolist() == [[3, 5], [0, 1]]
     with pytest.raises(arena.InputError, match="give only that one"):

@@ -171,7 +171,7 @@ def test_ascending_numbers_around_an_empty_corner_are_labels(read):
 
 
 @pytest.mark.parametrize("transposed", [False, True])
-@pytest.mark.parametrize("labels", [[1, 2], [20, 10], [0.5, 1.5, 2.5], [-1, 0, 1], [5, 1, 3, 2]])
+@pytest.mark.parametrize("labels", [[1, 2], [20, 10], [0.5, 1.5, 2.5], [-1, 0, 1], [5, 1, 3]])
 def test_numbers_that_may_be_labels_under_a_corner_word_are_refused_until_the_corner_is_empty(read, labels, transposed):
     frame = pd.DataFrame(np.arange(2 * len(labels)).reshape(-1, 2) + 4, index=labels, columns=["Low", "High"])
     frame = frame.T if transposed else frame
