@@ -78,10 +78,6 @@ class Evidence:
     def is_open_to_luck(self) -> Flags:
         """By match: whether luck can make a gap."""
         schedule = self.played.schedule
-        if len(schedule.seats) == 1 and schedule.settings.noise == 0:
-            knows_means = not np.isnan(self.played.records[0, 0, 0, columns.OPTIMAL])
-            if knows_means or isinstance(schedule.game, MatrixGame):
-                return np.zeros(len(self.rounds), bool)
         # Random lengths make the records differ even where the moves are certain, but not the gaps at a given round.
         course = self.courses["cce_gap"]
         varies = (course.variance > self.rounding.max() ** 2).any(axis=1)
@@ -91,8 +87,9 @@ class Evidence:
 
     @functools.cached_property
     def spread(self) -> Floats:
-        """A bound on the standard deviation of one round's gain from deviating."""
-        return np.where(self.is_open_to_luck[:, None, None], self.spans, 0.0)
+        """In equilibrium, a bound on the standard deviation of one round's gain from deviating."""
+        spreads = [_spread(self.played, seat) for seat in self.played.schedule.seats]
+        return np.where(self.is_open_to_luck[:, None, None], spreads, 0.0)
 
     @functools.cached_property
     def luck(self) -> Floats:
@@ -114,7 +111,8 @@ class Evidence:
 
     def may_be_luck(self) -> Flags:
         """By match: whether the external regret is no more than equilibrium play might show in so few rounds."""
-        is_narrow = (self.gaps["cce_gap"] <= self.allowed + 3 * self.luck / np.sqrt(self.rounds)).all(axis=2)
+        by_luck = (self.luck + 2 * self.spread) / np.sqrt(self.rounds)
+        is_narrow = (self.gaps["cce_gap"] <= self.allowed + by_luck).all(axis=2)
         is_lasting = trends.outlasts_luck(self.courses["cce_gap"], self.played)
         return np.asarray(self.is_open_to_luck & self.has_quorum(is_narrow) & ~is_lasting)
 
@@ -124,3 +122,21 @@ class Evidence:
             return np.zeros(len(self.rounds))
         gain = self.mean(self.gaps["nash_gap"] - self.gaps["cce_gap"])
         return np.asarray(np.where(gain > self.allowed + 2 * self.error(self.rounds), gain, 0).max(axis=1))
+
+
+def _spread(played: Played, seat: Seat) -> float:
+    """A gain from deviating varies with the others' moves, and with the seat's own slips."""
+    game = played.schedule.game
+    span = seat.high - seat.low
+    if isinstance(game, MatrixGame):
+        by_action = np.moveaxis(game.payoffs[seat.index], seat.index, 0).reshape(seat.n_actions, -1)
+        from_others = 2 * np.ptp(by_action - by_action.mean(axis=0), axis=1).max()
+        if (by_action == by_action.max(axis=0)).all(axis=1).any():
+            from_others = 0.0  # no luck makes it pay to leave a dominant action
+        cost_of_slip = np.ptp(by_action, axis=0).max()
+    elif seat.n_seats == 1 and not np.isnan(played.records[0, 0, 0, columns.OPTIMAL]):
+        from_others = 0.0  # a bandit that knows its best arm measures regret by the means
+        cost_of_slip = span
+    else:
+        return span
+    return min(span, math.hypot(from_others, 2 * cost_of_slip * math.sqrt(seat.noise)))

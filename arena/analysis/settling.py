@@ -12,6 +12,7 @@ from arena.engine import columns
 from arena.interfaces.matrix import MatrixGame
 
 PATTERN_EVIDENCE = 5.3  # independent draws show so much in at most 1 of 200 repetitions
+STRAY_EVIDENCE = 0.4  # well above the 0.15 that independent draws were seen to show on average
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +27,21 @@ class Settling:
 def judge_settling(evidence: Evidence) -> Settling:
     """A match has settled if enough repetitions have, and all of them together do not speak against it."""
     late_gaps = evidence.gaps["late_nash_gap"]
-    by_luck = (evidence.luck + evidence.spread) / np.sqrt(evidence.stretch)
+    by_luck = (evidence.luck + 1.25 * evidence.spread) / np.sqrt(evidence.stretch)
     is_near = (late_gaps <= evidence.allowed + by_luck).all(axis=2)
     has_pattern = (evidence.played.records[..., columns.PATTERN] > PATTERN_EVIDENCE).any(axis=2)
     has_pattern |= _mixes_without_chance(evidence, is_near & ~has_pattern)
     settled = is_near & ~has_pattern & ~_is_stuck(evidence)[:, None]
     is_near_on_average = ~evidence.exceeds_luck("late_nash_gap", evidence.stretch).any(axis=1)
-    return Settling(settled, evidence.has_quorum(settled) & is_near_on_average, ~evidence.has_quorum(~has_pattern))
+    match_has_pattern = ~evidence.has_quorum(~has_pattern) | _has_faint_pattern(evidence)
+    return Settling(settled, evidence.has_quorum(settled) & is_near_on_average & ~match_has_pattern, match_has_pattern)
+
+
+def _has_faint_pattern(evidence: Evidence) -> Flags:
+    """By match: whether a seat's repetitions together show a pattern that each is too short to prove."""
+    by_repetition = np.minimum(evidence.played.records[..., columns.PATTERN], PATTERN_EVIDENCE)
+    repetitions = by_repetition.shape[1]
+    return np.asarray((by_repetition.sum(axis=1) > PATTERN_EVIDENCE + STRAY_EVIDENCE * (repetitions - 1)).any(axis=1))
 
 
 def _is_stuck(evidence: Evidence) -> Flags:

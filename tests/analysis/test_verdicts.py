@@ -27,9 +27,9 @@ def pair(row, column):
 # Random lengths
 
 
-@pytest.mark.parametrize("rounds", [3, 10, 200])
-def test_under_random_lengths_a_cooperating_pair_has_the_regret_of_every_round(rounds):
-    results = play("prisoners_dilemma", ["grudger"], rounds, length="geometric")
+@pytest.mark.parametrize(("rounds", "repetitions"), [(3, 100), (10, 100), (200, 100), (30, 3)])
+def test_under_random_lengths_a_cooperating_pair_has_the_regret_of_every_round(rounds, repetitions):
+    results = play("prisoners_dilemma", ["grudger"], rounds, repetitions, length="geometric")
     [row] = results.convergence(quick=True).itertuples()
     assert results.policy_regret().external_regret.tolist() == pytest.approx([5 - 3, 5 - 3])
     assert (row.verdict, row.settled, row.cce_gap) == ("none", False, pytest.approx(5 - 3))
@@ -95,6 +95,12 @@ def test_learners_that_chase_each_other_have_not_settled(player, rounds, noise):
     assert "follow a pattern" in row.explanation
 
 
+def test_a_pattern_too_faint_for_one_repetition_shows_in_ten():
+    player = "optimistic_ewf(eta=2, block=1)"
+    rows = [judge("matching_pennies", [player], 200, 10, seed=seed, engine="compiled") for seed in range(20)]
+    assert not any(row.settled for row in rows)
+
+
 def balanced(period, seed):
     """A list of actions with as many of the one as of the other in every ten."""
     rng = np.random.default_rng(seed)
@@ -134,8 +140,9 @@ def test_draws_from_an_equilibrium_have_settled_in_nearly_all_seeds(game, player
     assert "none" not in {row.verdict for row in rows}
 
 
-def test_steady_play_of_a_dominated_action_is_not_put_down_to_luck():
-    row = judge("prisoners_dilemma", ["mixed([0.3, 0.7])"])
+@pytest.mark.parametrize("game", ["prisoners_dilemma", "matching_pennies"])
+def test_steady_draws_from_no_equilibrium_are_not_put_down_to_luck(game):
+    row = judge(game, ["mixed([0.35, 0.65])"])
     assert (row.verdict, row.settled) == ("none", False)
 
 
