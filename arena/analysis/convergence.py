@@ -8,7 +8,7 @@ import pandas as pd
 from arena.analysis import trends
 from arena.analysis.evidence import TOLERANCE, Evidence
 from arena.analysis.explanations import Judgement, Terms, explain
-from arena.analysis.matches import match_columns, measure, weigh_by_rounds, weighted_measure, with_interval
+from arena.analysis.matches import estimate_columns, match_columns, measure
 from arena.analysis.noise import find_targets, has_contexts
 from arena.analysis.settling import Settling, judge_settling
 from arena.analysis.targets import Nearest, nearest, values
@@ -16,6 +16,7 @@ from arena.analysis.trends import Flags
 from arena.engine import columns
 from arena.engine.tally import Played
 from arena.interfaces.numerics import Floats, Ints
+from arena.ratings.unseen import Limits
 
 FITTED_MARKS = 5  # about a doubling apart
 
@@ -56,7 +57,7 @@ def by_match(played: Played, tolerance: float | None, quick: bool = False) -> pd
         table[f"{kind}_share"] = evidence.share(holds)
     for gap, course in evidence.courses.items():
         table[gap.replace("gap", "rate")] = trends.rate(course, played, FITTED_MARKS)
-    table |= with_interval("payoff", weighted_measure(played, "payoff")[:, 0])
+    table |= _estimate(played, "payoff", measure(played, "payoff")[:, 0], *schedule.seats[0].payoff_range)
     table["value"] = values(schedule.game, schedule.settings.noise)[0]
     equilibrium = _usual_equilibrium(near)
     table["equilibrium"] = _numbers(equilibrium)
@@ -85,8 +86,14 @@ def _verdicts(evidence: Evidence, kinds: dict[str, Flags]) -> list[str]:
 
 
 def _gap_with_interval(evidence: Evidence, gap: str) -> dict[str, Floats]:
-    estimates = with_interval(gap, weigh_by_rounds(evidence.played, evidence.widest(gap)))
+    estimates = _estimate(evidence.played, gap, evidence.widest(gap), 0, evidence.spans.max())
     return {name: np.maximum(column, 0) for name, column in estimates.items()}
+
+
+def _estimate(played: Played, name: str, per_round: Floats, least: float, most: float) -> dict[str, Floats]:
+    """The columns for the mean of a quantity by match and repetition."""
+    limits = Limits(np.full(len(per_round), least), np.full(len(per_round), most))
+    return estimate_columns(played, name, per_round[:, None], limits)
 
 
 def _usual_equilibrium(near: Nearest) -> Ints:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from arena.analysis.evidence import TOLERANCE, rounding_error
-from arena.analysis.matches import measure, seat_columns, weigh_by_rounds, weighted_measure, with_interval
+from arena.analysis.matches import measure, seat_columns, weigh_by_rounds, weighted_measure
 from arena.analysis.trends import Flags
 from arena.engine import columns, run
 from arena.engine.dispatch import Dispatcher
@@ -23,10 +23,10 @@ from arena.interfaces.numerics import Floats, Ints
 from arena.interfaces.seat import Seat
 from arena.interfaces.spec import Spec
 from arena.interfaces.strategy import Strategy
-from arena.ratings.intervals import TAIL, mean_of
+from arena.ratings.intervals import TAIL, Mean, mean_of
+from arena.ratings.unseen import Limits, allow_for_unseen
 
 LEAST_REACTION = 0.01  # a change in the frequency of an opponent's action
-UNSEEN = 4  # repetitions that all agree may have missed something that was due in so many of them
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,9 @@ def _of_seat(played: Played, trials: Trials) -> pd.DataFrame:
 
     # Under one seed, a repetition has the same length in every match.
     gains = measure(retrial, "payoff")[line_up, seat.index] - measure(played, "payoff")[:, seat.index]
+    chance = played.chance | retrial.chance[line_up]
+    span = seat.high - seat.low
+    regret = _estimate(played, gains, chance, (-span, span), TAIL)
     records = played.records[:, :, seat.index]
     match = np.arange(len(schedule.seating))
     table = pd.DataFrame(
@@ -99,12 +102,13 @@ def _of_seat(played: Played, trials: Trials) -> pd.DataFrame:
             "payoff": _mean_payoffs(played, seat),
             "best_action": np.array(seat.actions)[best[line_up]],
             "best_payoff": _mean_payoffs(retrial, seat)[line_up],
-            **with_interval("policy_regret", weigh_by_rounds(played, gains)),
+            "policy_regret": regret.mean,
+            "policy_regret_low": regret.low,
+            "policy_regret_high": regret.high,
             "external_regret": records[..., columns.REGRET].sum(axis=1) / records[..., columns.ROUNDS].sum(axis=1),
         }
     )
-    is_certain = ~played.chance & ~retrial.chance[line_up]
-    table["explanation"] = _explanations(table, seat, _others_react(played, search, line_up, seat), is_certain)
+    table["explanation"] = _explanations(table, seat, _others_react(played, search, line_up, seat), ~chance)
     return table
 
 
@@ -117,25 +121,38 @@ def _others_react(played: Played, search: Played, line_up: Ints, seat: Seat) -> 
     reacts = np.zeros(len(line_up), bool)
     if seat.n_seats == 1:
         return reacts
-    frequencies = _frequencies_of_others(played, seat)
-    tail = TAIL / (seat.n_actions * frequencies.shape[1])
-    usual = mean_of(frequencies, tail)
-    tried = mean_of(_frequencies_of_others(search, seat), tail)
+    usual = _frequencies_of_others(played, seat)
     for action in range(seat.n_actions):
-        trial = line_up * seat.n_actions + action
-        change = np.abs(tried.mean[trial] - usual.mean)
-        is_apart = (tried.low[trial] > usual.high) | (tried.high[trial] < usual.low)
-        has_spread = (tried.high[trial] > tried.low[trial]) | (usual.high > usual.low)
-        is_clear = is_apart & (has_spread | (change > UNSEEN / played.schedule.settings.repetitions))
-        is_certain = ~played.chance & ~search.chance[trial]
-        reacts |= ((is_clear | is_certain[:, None]) & (change > LEAST_REACTION)).any(axis=1)
+        tried = _frequencies_of_others(_select(search, action, seat.n_actions), seat)
+        is_apart = (tried.low[line_up] > usual.high) | (tried.high[line_up] < usual.low)
+        is_certain = ~played.chance & ~search.chance[line_up * seat.n_actions + action]
+        is_large = np.abs(tried.mean[line_up] - usual.mean) > LEAST_REACTION
+        reacts |= ((is_apart | is_certain[:, None]) & is_large).any(axis=1)
     return reacts
 
 
-def _frequencies_of_others(played: Played, seat: Seat) -> Floats:
-    """By match, action or site of each other seat, and repetition."""
-    shares = [played.shares(other) for other in range(seat.n_seats) if other != seat.index]
-    return weigh_by_rounds(played, np.concatenate(shares, axis=2).swapaxes(1, 2))
+def _select(search: Played, action: int, n_actions: int) -> Played:
+    """The trials of one action."""
+    trials = slice(action, None, n_actions)
+    schedule = dataclasses.replace(search.schedule, seating=search.schedule.seating[trials])
+    return Played(schedule, search.records[trials], search.plays[trials], search.curves[trials])
+
+
+def _frequencies_of_others(played: Played, seat: Seat) -> Mean:
+    """By match, and action or site of each other seat. The intervals are wide enough to compare them all."""
+    others = [played.shares(other) for other in range(seat.n_seats) if other != seat.index]
+    shares = np.concatenate(others, axis=2).swapaxes(1, 2)
+    tail = TAIL / (seat.n_actions * shares.shape[1])
+    return _estimate(played, shares, played.chance, (0, 1), tail)
+
+
+def _estimate(played: Played, per_round: Floats, chance: Flags, limits: tuple[float, float], tail: float) -> Mean:
+    """Means over the last axis, with room for an unseen event in the matches in which `chance` was in play."""
+    samples = per_round.reshape(-1, per_round.shape[-1])
+    ends = Limits(np.full(len(samples), limits[0]), np.full(len(samples), limits[1]))
+    unseen = allow_for_unseen(samples, chance.repeat(len(samples) // len(chance)), ends)
+    interval = unseen.widen(mean_of(weigh_by_rounds(played, per_round).reshape(samples.shape), tail))
+    return Mean(*(column.reshape(per_round.shape[:-1]) for column in interval))
 
 
 def _explanations(table: pd.DataFrame, seat: Seat, reacts: Flags, is_certain: Flags) -> list[str]:

@@ -78,6 +78,30 @@ def test_a_regret_that_no_constant_action_can_collect_is_put_down_to_the_opponen
     assert "The opponent reacts" in row.explanation
 
 
+def test_intervals_allow_for_a_defection_that_no_repetition_saw():
+    results = play("prisoners_dilemma", pair("mixed([0.9999999, 0.0000001])", "grudger"))
+    [verdict] = results.convergence(quick=True).itertuples()
+    regret = results.policy_regret().iloc[0]
+    assert (verdict.payoff, verdict.cce_gap, regret.policy_regret) == (3, 2, 0)
+    assert verdict.payoff_low == results.summary().payoff_low[0] < 3
+    assert verdict.cce_gap_low < 2
+    assert regret.policy_regret_high > 0
+
+
+class DrawsOnce(arena.Strategy):
+    def begin(self):
+        self.action = int(self.rng.integers(2))
+
+    def act(self):
+        return self.action
+
+
+def test_an_opponent_that_draws_once_for_each_repetition_is_not_said_to_react():
+    for seed in range(0, 40, 2):
+        table = play("matching_pennies", pair("constant(0)", DrawsOnce()), 10, 2, seed=seed).policy_regret()
+        assert not table.explanation.str.contains("reacts").any()
+
+
 def test_policy_regret_tries_actions_whose_names_are_numbers():
     game = arena.MatrixGame([[0, 0], [3, 3], [1, 1]], actions=[["2", "0", "1"], ["a", "b"]])
     row = play(game, ["uniform"], 10, 2).policy_regret().iloc[0]

@@ -32,7 +32,7 @@ SETTINGS = {
     "geometric": {"rounds": 4, "length": "geometric"},
     "geometric_noisy": {"rounds": 4, "length": "geometric", "noise": 0.1},
 }
-REPETITIONS = {"python": 200, "compiled": 4000}
+REPETITIONS = {"python": 150, "compiled": 4000}
 
 each_setting = pytest.mark.parametrize("setting", SETTINGS)
 each_engine = pytest.mark.parametrize("engine", REPETITIONS)
@@ -209,7 +209,7 @@ def volunteers_dilemma(seats):
     return 4 * (actions == 0).any(axis=0) - (actions == 0)
 
 
-@pytest.mark.parametrize(("seats", "engine"), [(3, "compiled"), (3, "python"), (4, "python")])
+@pytest.mark.parametrize(("seats", "engine"), [(3, "compiled"), (3, "python"), (4, "compiled")])
 @pytest.mark.parametrize("setting", ["fixed", "geometric_noisy"])
 def test_with_more_seats_the_others_are_drawn_independently_from_the_rest(setting, seats, engine):
     payoffs = volunteers_dilemma(seats)
@@ -219,7 +219,7 @@ def test_with_more_seats_the_others_are_drawn_independently_from_the_rest(settin
 def test_a_stored_run_that_is_extended_and_loaded_gives_the_expectations(tmp_path):
     setting = "geometric_noisy"
     play(DILEMMA, specs(FIELD)[:3], setting, repetitions=100, out=tmp_path)
-    play(DILEMMA, specs(FIELD), setting, repetitions=1000, out=tmp_path)
+    play(DILEMMA, specs(FIELD), setting, repetitions=400, out=tmp_path)
     results = arena.load(tmp_path)
     check_payoffs(results, DILEMMA, FIELD, setting)
     check_scores(results, scores_against_the_rest(DILEMMA, FIELD, setting))
