@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 
 from arena.analysis import trends
-from arena.analysis.evidence import TOLERANCE, Evidence
+from arena.analysis.evidence import TOLERANCE, Evidence, is_of_first_format
 from arena.analysis.explanations import Judgement, Terms, explain
 from arena.analysis.matches import estimate_columns, match_columns, measure
 from arena.analysis.noise import find_targets, has_contexts
 from arena.analysis.settling import Settling, judge_settling
 from arena.analysis.targets import Nearest, nearest, values
 from arena.analysis.trends import Flags
-from arena.engine import columns
 from arena.engine.tally import Played
 from arena.interfaces.numerics import Floats, Ints
 from arena.ratings.unseen import Limits
@@ -56,7 +55,8 @@ def by_match(played: Played, tolerance: float | None, quick: bool = False) -> pd
     for kind, holds in kinds.items():
         table[f"{kind}_share"] = evidence.share(holds)
     for gap, course in evidence.courses.items():
-        table[gap.replace("gap", "rate")] = trends.rate(course, played, FITTED_MARKS)
+        rate = trends.rate(course, played, FITTED_MARKS)
+        table[gap.replace("gap", "rate")] = np.where(evidence.is_outdated, np.nan, rate)
     table |= _estimate(played, "payoff", measure(played, "payoff")[:, 0], *schedule.seats[0].payoff_range)
     table["value"] = values(schedule.game, schedule.settings.noise)[0]
     equilibrium = _usual_equilibrium(near)
@@ -120,10 +120,10 @@ def _explanations(verdicts: pd.DataFrame, evidence: Evidence, settling: Settling
     is_late_gap_small = (evidence.mean(evidence.gaps["late_nash_gap"]) <= evidence.allowed / 2).all(axis=1)
     is_gap_wide = ~evidence.has_quorum(evidence.is_small("nash_gap"))
     is_mixed = ((played.plays > 0) & (played.plays < 1)).any(axis=(1, 2))
-    is_unrecorded = np.isnan(played.records[..., columns.PATTERN]).any(axis=(1, 2))
     facts = verdicts.assign(
+        is_outdated=evidence.is_outdated,
         has_pattern=settling.has_pattern,
-        pattern_is_unknown=np.asarray(is_mixed & is_unrecorded),
+        pattern_is_unknown=np.asarray(is_mixed & is_of_first_format(played)),
         ends_at_equilibrium=settling.by_match & is_late_gap_small & is_gap_wide,
         nash_gap_falls=trends.is_falling(evidence.courses["nash_gap"], played),
         cce_gap_falls=trends.is_falling(evidence.courses["cce_gap"], played),

@@ -7,6 +7,7 @@ import numpy as np
 
 from arena.analysis import trends
 from arena.analysis.curves import gap_courses
+from arena.analysis.noise import has_contexts
 from arena.analysis.trends import Flags
 from arena.engine import columns
 from arena.engine.loop import late_stretch
@@ -25,6 +26,18 @@ def rounding_error(seat: Seat) -> float:
     return 1e-12 * max(abs(seat.low), abs(seat.high))
 
 
+def is_of_first_format(played: Played) -> Flags:
+    """By match: whether any repetition was stored in format 1, which has no record of patterns."""
+    return np.asarray(np.isnan(played.records[..., columns.PATTERN]).any(axis=(1, 2)))
+
+
+def has_outdated_gaps(played: Played) -> Flags:
+    """By match: whether its gaps ignore the noise or the contexts, as those of format 1 do."""
+    if played.schedule.settings.noise > 0 or has_contexts(played.schedule.game):
+        return is_of_first_format(played)
+    return np.zeros(len(played.records), bool)
+
+
 class Evidence:
     """Arrays are by match, repetition and seat, unless they are said to be otherwise. Gaps are per round."""
 
@@ -41,6 +54,9 @@ class Evidence:
             "ce_gap": records[..., columns.SWAP_REGRET] / self.rounds,
             "late_nash_gap": records[..., columns.LATE_NASH_GAP],
         }
+        self.is_outdated = has_outdated_gaps(played)
+        for name, gap in self.gaps.items():
+            self.gaps[name] = np.where(self.is_outdated[:, None, None], np.nan, gap)
         # These are by seat. Each is held to its own range, or one with small stakes could play anyhow.
         self.spans = np.array([seat.high - seat.low for seat in seats])
         self.tolerances = TOLERANCE * self.spans if tolerance is None else np.full(len(seats), tolerance)

@@ -33,6 +33,7 @@ class Judgement:
     coarse_correlated_share: float
     reached: float
     settled: bool
+    is_outdated: bool
     has_pattern: bool
     pattern_is_unknown: bool
     ends_at_equilibrium: bool
@@ -43,6 +44,11 @@ class Judgement:
 
 def explain(match: Judgement, terms: Terms) -> str:
     """The verdict, and what qualifies it."""
+    if match.is_outdated:
+        return (
+            "This run was stored by version 0.1, whose one-shot gaps ignore noise and contexts; play it again in a "
+            "new folder to have it judged."
+        )
     if math.isnan(match.cce_gap):
         return f"The game does not tell what other actions earn, so play cannot be compared with {terms.game}."
     if match.verdict == "nash":

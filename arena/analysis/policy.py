@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arena.analysis.evidence import TOLERANCE, rounding_error
+from arena.analysis.evidence import TOLERANCE, has_outdated_gaps, rounding_error
 from arena.analysis.matches import measure, seat_columns, weigh_by_rounds, weighted_measure
 from arena.analysis.trends import Flags
 from arena.engine import columns, run
@@ -94,7 +94,6 @@ def _of_seat(played: Played, trials: Trials) -> pd.DataFrame:
     chance = played.chance | retrial.chance[line_up]
     span = seat.high - seat.low
     regret = _estimate(played, gains, chance, (-span, span), TAIL)
-    records = played.records[:, :, seat.index]
     match = np.arange(len(schedule.seating))
     table = pd.DataFrame(
         {
@@ -105,7 +104,7 @@ def _of_seat(played: Played, trials: Trials) -> pd.DataFrame:
             "policy_regret": regret.mean,
             "policy_regret_low": regret.low,
             "policy_regret_high": regret.high,
-            "external_regret": records[..., columns.REGRET].sum(axis=1) / records[..., columns.ROUNDS].sum(axis=1),
+            "external_regret": _external_regrets(played, seat),
         }
     )
     table["explanation"] = _explanations(table, seat, _others_react(played, search, line_up, seat), ~chance)
@@ -114,6 +113,12 @@ def _of_seat(played: Played, trials: Trials) -> pd.DataFrame:
 
 def _mean_payoffs(played: Played, seat: Seat) -> Floats:
     return np.asarray(weighted_measure(played, "payoff")[:, seat.index].mean(axis=1))
+
+
+def _external_regrets(played: Played, seat: Seat) -> Floats:
+    records = played.records[:, :, seat.index]
+    per_round = records[..., columns.REGRET].sum(axis=1) / records[..., columns.ROUNDS].sum(axis=1)
+    return np.where(has_outdated_gaps(played), np.nan, per_round)
 
 
 def _others_react(played: Played, search: Played, line_up: Ints, seat: Seat) -> Flags:

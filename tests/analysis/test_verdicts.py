@@ -1,6 +1,8 @@
 """Verdicts under random lengths, patterns, contexts and noise, and the sentences that explain them."""
 
 import re
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -290,6 +292,15 @@ def test_the_value_of_a_large_noisy_game_counts_the_slips():
 def test_noise_leaves_uniform_hiding_and_seeking_an_equilibrium():
     row = judge("hide_and_seek", ["uniform"], 10, 2, noise=0.3)
     assert row.value == pytest.approx(2 * (1 - 2 / 5))
+
+
+def test_a_noisy_run_of_the_first_format_is_not_judged_by_gaps_that_ignore_the_noise(tmp_path):
+    # Version 0.1 stored: arena run prisoners_dilemma defector --noise 0.1 --rounds 2000 --repetitions 3
+    shutil.copy(Path(__file__).parent / "noisy_format1.sqlite", tmp_path / "arena.sqlite")
+    [row] = arena.load(tmp_path).convergence(quick=True).itertuples()
+    assert (row.verdict, row.settled) == ("inconclusive", False)
+    assert np.isnan([row.nash_gap, row.cce_gap]).all()
+    assert "play it again" in row.explanation
 
 
 def test_a_continuum_survives_noise():

@@ -81,10 +81,10 @@ def test_verify_judges_play_in_the_game_as_noise_makes_it(arena):
 
 def test_verify_does_not_promise_tit_for_tat_a_gain_from_defecting(arena):
     status, out, _ = arena("verify prisoners_dilemma tit_for_tat --rounds 100 --repetitions 2")
-    assert status == 1
-    assert "no equilibrium of the one-shot game" in out
-    assert "it earned 3, and the best constant action, C, earns 3" in out
-    assert "would have" not in out
+    verdict, policy_regret = [line for line in out.splitlines() if line.startswith("•")]
+    assert (status, "would have" in out) == (1, False)
+    assert "no equilibrium of the one-shot game" in verdict
+    assert "it earned 3, and the best constant action, C, earns 3" in policy_regret
 
 
 def test_verify_says_who_found_the_nearest_equilibrium(arena):
