@@ -77,10 +77,7 @@ def run(
     output.say([results.scope()])
     for played in results.run.games:
         game = played.schedule.game.label
-        roles = leaderboard[leaderboard.game == game].groupby("role", sort=False)
-        for role, table in roles:
-            output.heading(f"{game}: {f'{role}, ' * (len(roles) > 1)}by {by}")
-            output.table(table if len(table) > 1 else table.drop(columns=["best_rank", "worst_rank", "chance_first"]))
+        _show_leaderboards(game, leaderboard[leaderboard.game == game], by)
         if matches or played.schedule.seating.size * len(results.games) <= MAX_SHOWN_SEATS:
             output.heading(f"{game}: matches")
             output.table(at_a_glance(played).drop(columns=["payoff_low", "payoff_high"]))
@@ -90,6 +87,22 @@ def run(
             output.table(table)
     print()
     output.say(findings, "• ")
+
+
+def _show_leaderboards(game: str, leaderboard: "pd.DataFrame", by: str) -> None:
+    """One for each role, and for each group of players that never met the rest."""
+    if "group" not in leaderboard:
+        leaderboard = leaderboard.assign(group=1)
+    for _, table in leaderboard.groupby(["role", "group"], sort=False, dropna=False):
+        title = []
+        if leaderboard.role.nunique() > 1:
+            title.append(table.role.iloc[0])
+        if leaderboard.group.nunique() > 1:
+            title.append(f"group {table.group.iloc[0]:.0f}")
+        title.append(f"by {by}")
+        output.heading(f"{game}: {', '.join(title)}")
+        hidden = ["group"] if len(table) > 1 else ["group", "best_rank", "worst_rank", "chance_first"]
+        output.table(table.drop(columns=hidden))
 
 
 @with_request

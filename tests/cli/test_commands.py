@@ -66,6 +66,16 @@ def test_a_stored_run_serves_the_other_commands(arena):
     assert Path("again.html").read_text() == Path("run/report.html").read_text()
 
 
+def test_run_shows_a_leaderboard_for_each_group_that_never_met_the_rest(arena):
+    Path("groups.toml").write_text(
+        'games = ["prisoners_dilemma"]\n'
+        'players = ["cooperator", "defector", "grudger", "tit_for_tat"]\n'
+        'edges = [["cooperator", "defector"], ["grudger", "tit_for_tat"]]\n'
+    )
+    first, second = arena("run groups.toml --repetitions 2")[1].split("group 2, by payoff")
+    assert ("defector" in first, "grudger" in first, "grudger" in second) == (True, False, True)
+
+
 def test_verify_exits_with_0_only_for_nash(arena):
     assert arena("verify prisoners_dilemma defector --rounds 50 --repetitions 2")[0] == 0
     assert arena("verify prisoners_dilemma defector cooperator --rounds 50 --repetitions 2")[0] == 1
