@@ -54,9 +54,10 @@ def _boards_of(played: Played, matches: Ints, group: int) -> list[PlayedBoard]:
 def _gather_evidence(played: Played, matches: Ints) -> Evidence:
     seats = len(played.schedule.seats)
     sittings = len(matches) * seats
+    chosen = matches if len(matches) < len(played.schedule.seating) else slice(None)  # a slice copies nothing
     return Evidence(
-        measure=lambda quantity: measure(played, quantity)[matches].reshape(sittings, -1),
-        weighted=lambda quantity: weighted_measure(played, quantity)[matches].reshape(sittings, -1),
+        measure=lambda quantity: measure(played, quantity)[chosen].reshape(sittings, -1),
+        weighted=lambda quantity: weighted_measure(played, quantity)[chosen].reshape(sittings, -1),
         limits=lambda quantity: limits_of(played, quantity, len(matches)),
         chance=played.chance[matches].repeat(seats),
     )

@@ -9,6 +9,7 @@ from arena.engine.schedule import Schedule
 from arena.engine.tally import Played
 from arena.ratings import cycles
 from arena.ratings.board import ANY_ROLE
+from arena.ratings.pairs import PairBoard
 from arena.ratings.ranking import Ranking
 
 MAX_NAMED = 4
@@ -79,7 +80,10 @@ def _name_board(role: str, group: int | None) -> list[str]:
 def _describe_lead(ranking: Ranking) -> str:
     table = ranking.table
     first = table.iloc[0]
-    score = f"{first.score:.4g} ({ranking.method.meaning})"
+    meaning = ranking.method.meaning
+    if isinstance(ranking.board, PairBoard):
+        meaning = ranking.method.meaning_elsewhere or meaning
+    score = f"{first.score:.4g} ({meaning})"
     if len(table) == 1:
         return f"{first.player} scores {score}."
     leaders = table.player[table["rank"] == 1].tolist()
@@ -107,7 +111,8 @@ def _describe_upsets(ranking: Ranking) -> list[str]:
 def _describe_cycle(ranking: Ranking) -> list[str]:
     if not (cycle := cycles.strongest(ranking.board)):
         return []
-    return [f"No ranking tells all: {cycle}, each by at least {cycle.margin:.3g} a round."]
+    unit = "" if isinstance(ranking.board, PairBoard) else " a round"
+    return [f"No ranking tells all: {cycle}, each by at least {cycle.margin:.3g}{unit}."]
 
 
 def of_overall(table: pd.DataFrame, same_opponents: bool) -> list[str]:

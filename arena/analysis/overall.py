@@ -55,7 +55,8 @@ def _estimate(players: tuple[str, ...], boards: Sequence[PlayedBoard]) -> Estima
     """The mean payoff, with each range scaled to [0, 1]. Games count equally, and so do the roles of a game."""
     games = [board.game for board in boards]
     parts = []
-    allowances = []
+    unseen = np.zeros((2, len(players)))
+    agreement = np.ones(len(players))
     for board in boards:
         weight = 1 / (len(set(games)) * games.count(board.game))
         rows = np.isin(board.players, players)
@@ -63,8 +64,8 @@ def _estimate(players: tuple[str, ...], boards: Sequence[PlayedBoard]) -> Estima
         low, high = board.payoff_range
         if high > low:
             parts.append(weight * (scores - low) / (high - low))
-            allowances.append(weight * np.array(board.unseen_in_scores("payoff"))[:, rows] / (high - low))
+            unseen = np.maximum(unseen, weight * np.array(board.unseen_in_scores("payoff"))[:, rows] / (high - low))
+            agreement = np.minimum(agreement, board.agreement("payoff")[rows])
         else:
             parts.append(np.full(scores.shape, weight / 2))
-    unseen = Allowance(*np.max(allowances, axis=0)) if allowances else None
-    return estimate_means(np.sum(parts, axis=0), unseen)
+    return estimate_means(np.sum(parts, axis=0)).allow_for(Allowance(*unseen), agreement)

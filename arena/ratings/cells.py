@@ -119,7 +119,7 @@ def _read_shares(table: Floats, players: tuple[str, ...], total: float, meaning:
         row, column = np.unravel_index(misses.argmax(), misses.shape)
         note += (
             f" Those of {players[row]} and {players[column]} add up to {table[row, column] + table[column, row]:.4g}, "
-            f"not {total:g}; the two cells of a pair share such a difference equally."
+            f"not {total:g}; a pair's shortfall counts as draws, and its excess is scaled away."
         )
     return Reading(_pairs_of(table, players, total), note)
 
@@ -145,6 +145,6 @@ def _pairs_of(table: Floats, players: tuple[str, ...], total: float | None) -> P
         "payoff": own,
         "margin": margin,
         "wins": (margin > 0).astype(float),
-        "win_margin": np.sign(margin) if total is None else np.clip(margin / total, -1, 1),
+        "win_margin": np.sign(margin) if total is None else margin / np.maximum(own + other, total),
     }
     return Pairs(players, row, column, (float(own.min()), float(own.max())), means)

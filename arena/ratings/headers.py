@@ -78,8 +78,9 @@ def _classify(words: list[str], has_loser: bool) -> tuple[str, int] | None:
 
 
 def _choose(places: list[int], names: Sequence[str], words: list[list[str]]) -> int:
-    """Of columns that mean the same, the one that holds names and not their numbers."""
+    """Of columns that mean the same, the one that says so most plainly: "player" before "player_id" or "home"."""
     places = [place for place in places if "id" not in words[place]] or places
+    places = [place for place in places if {*PLAYERS, "opponent"} & set(words[place])] or places
     if len(places) > 1:
         raise InputError(f"the columns {names[places[0]]!r} and {names[places[1]]!r} mean the same; keep one. {USUAL}")
     return places[0]

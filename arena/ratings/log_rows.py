@@ -20,7 +20,7 @@ from arena.tables.notation import with_comma, with_point
 
 DELIMITERS = ",;\t| "
 TITLE_LINES = 30  # that may stand above the header
-_RULE = re.compile(r":?-+:?")  # Markdown's line under a header
+_RULE = re.compile(r":?-+:?|```\w*")  # Markdown's lines under a header and around code
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,9 @@ def log_of_text(text: str) -> Log | None:
         with contextlib.suppress(InputError):  # as the wrong delimiter may give
             top = [cells for _, cells in itertools.islice(_split_lines(text, delimiter), TITLE_LINES)]
         for place, names in enumerate(top):
-            if not _names_rows(names, top[place + 1 :]) and (header := read_header(names)):
+            if _names_rows(names, top[place + 1 :]):
+                break
+            if header := read_header(names):
                 return _gather(header, itertools.islice(_split_lines(text, delimiter), place + 1, None))
     return None
 

@@ -1,6 +1,7 @@
 """What the rows of a log say: who met whom, and how each match ended."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ RESULTS = (
     | dict.fromkeys(DRAWN, 0.5)
 )
 _TWO_SCORES = re.compile(r"(\d+(?:\.\d+)?) ?[-–:] ?(\d+(?:\.\d+)?)")
+_INVISIBLE = re.compile(r"[\ufeff\u200b\u200e\u200f]|\x1b\[[\d;]*m")  # the last, a terminal's colours
 SAY_WHICH = 'say which with --cells (in Python, cells="..."): win_rates, percent or margins'
 
 
@@ -59,11 +61,12 @@ def read_log(log: Log, cells: Cells | None) -> Reading:
     if not log.rows:
         raise InputError("the log has a header, but no match.")
     players, player, opponent = _number_players(log)
-    games = log.header.find("games")
-    rows = _Rows(log, player, opponent, np.ones(len(player)) if games is None else _counts(log, games))
+    rows = _Rows(log, player, opponent, _count_games(log))
     taken = _take(rows, cells)
     outcomes = taken.outcomes
     note = f"The log was read with {taken.how}."
+    if (games := log.header.find("games")) is not None:
+        note += f" {rows.name(games)} counts each row's games."
     if outcomes.is_mirrored():
         outcomes = outcomes.halve()
         note += " Every match is listed from both sides, and counts once."
@@ -81,11 +84,16 @@ def _number_players(log: Log) -> tuple[tuple[str, ...], Ints, Ints]:
     players = sorted(set(names))
     spellings: dict[str, str] = {}
     for player in players:
-        if (other := spellings.setdefault(player.casefold(), player)) != player:
+        if (other := spellings.setdefault(_simplify(player), player)) != player:
             raise InputError(f"{other!r} and {player!r} may be one player; spell them alike, or rename one.")
     numbers = {player: number for number, player in enumerate(players)}
     first, second = np.array([numbers[name] for name in names]).reshape(2, -1)
     return tuple(players), first, second
+
+
+def _simplify(name: str) -> str:
+    """A name without what tells two spellings of it apart: case, width, invisible marks and a final stop."""
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold().rstrip(".,;")
 
 
 def _within(log: Log, column: int, most: Floats | float, meaning: str) -> Floats:
@@ -98,6 +106,15 @@ def _within(log: Log, column: int, most: Floats | float, meaning: str) -> Floats
 
 def _counts(log: Log, column: int) -> Floats:
     return _within(log, column, np.inf, "a count of games")
+
+
+def _count_games(log: Log) -> Floats:
+    if (column := log.header.find("games")) is None:
+        return np.ones(len(log.rows))
+    games = _counts(log, column)
+    if len(games) > 2 and games[0] <= 1 and (np.diff(games) == 1).all():
+        raise InputError(f"the column {log.header.names[column]!r} seems to number the rows, not count games; drop it.")
+    return games
 
 
 def _take(rows: _Rows, cells: Cells | None) -> _Taken:
@@ -142,6 +159,8 @@ def _read_flags(log: Log, column: int) -> Floats:
 
 def _take_two_scores(rows: _Rows, own: int, other: int, cells: Cells | None) -> _Taken:
     names = f"{rows.name(own)} and {rows.name(other)}"
+    if cells is None and rows.games.max() > 1:
+        raise InputError(f"with a count of games, {names} may be mean payoffs or wins; say which with --cells (cells=).")
     if cells == "wins":
         return _Taken(rows.count(_counts(rows.log, own), _counts(rows.log, other)), f"{names} as counts of wins")
     if cells not in (None, "payoffs"):

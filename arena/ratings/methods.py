@@ -118,6 +118,7 @@ class Method:
     quantity: str
     rate: Callable[..., Floats] | None = None
     rate_profiles: Callable[..., Floats] | None = None  # in a game with roles, weighs the profiles instead
+    meaning_elsewhere: str | None = None  # for results that have neither rounds nor repetitions, if it differs
     parameters: Mapping[str, object] = field(default_factory=dict)  # the annotation of each
     sign: int = 1  # -1 where the lowest score is best
     resolution: float | None = None
@@ -131,8 +132,15 @@ class Method:
 METHODS = {
     method.name: method
     for method in [
-        Method("payoff", "mean payoff per round", "payoff"),
-        Method("wins", "matches won in a repetition", "wins", resolution=1e-9, is_total=True),
+        Method("payoff", "mean payoff per round", "payoff", meaning_elsewhere="mean over its opponents"),
+        Method(
+            "wins",
+            "matches won in a repetition",
+            "wins",
+            resolution=1e-9,
+            is_total=True,
+            meaning_elsewhere="wins, with each pair as one match",
+        ),
         Method("elo", "Elo rating", "win_margin", elo, resolution=1e-3, weighs_games=True),
         Method("worst_case", "payoff against the worst opponent", "payoff", worst_case, is_minimum=True),
         Method("regret", "regret in a match, lowest first", "regret", sign=-1, blur=100),

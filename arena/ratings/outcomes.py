@@ -8,7 +8,7 @@ import numpy as np
 from arena.interfaces.numerics import Floats, Ints
 from arena.ratings.intervals import critical
 from arena.ratings.pairs import Pairs
-from arena.ratings.unseen import unseen_share
+from arena.ratings.unseen import agreement_of, unseen_share
 
 OFTEN = 5  # matches that at least half of the pairs must have played for intervals
 MAX_WITH_INTERVALS = 500  # players
@@ -67,4 +67,5 @@ def _errors(values: Floats, means: Floats, cell: Ints, weights: Floats, limits: 
     errors = np.sqrt(squares / games / np.maximum(games - 1, 1))
     distance = np.maximum(means - limits[0], limits[1] - means)
     exceptions = np.divide(squares, distance**2, out=np.zeros(len(games)), where=distance > 0)
-    return np.asarray(np.maximum(errors, unseen_share(games, exceptions) * distance / critical(np.inf)))
+    unseen = agreement_of(games, exceptions) * unseen_share(games) * distance
+    return np.asarray(np.maximum(errors, unseen / critical(np.inf)))

@@ -16,7 +16,7 @@ from arena.ratings.board import PAIRED, Board
 from arena.ratings.intervals import TAIL, Mean, centred, critical, mean_of
 from arena.ratings.profiles import Profiles
 from arena.ratings.resampling import Estimate, draw_means, estimate_means
-from arena.ratings.unseen import Allowance, Limits, allow_for_unseen
+from arena.ratings.unseen import Allowance, Limits, allow_for_unseen, measure_agreement
 
 MAX_COMPARISONS = 300_000_000
 
@@ -135,11 +135,17 @@ class PlayedBoard(Board):
         """What each player's mean must allow for."""
         return self.by_player.allowance(self._unseen_in_sittings(quantity))
 
+    def agreement(self, quantity: str) -> Floats:
+        """How far the repetitions of each player's mean agree."""
+        low, high = self.evidence.limits(quantity)
+        spans = self.by_player.mean((high - low)[:, None])[:, 0]
+        return measure_agreement(self.by_player.mean(self.evidence.measure(quantity)), spans)
+
     def estimate_mean(self, quantity: str) -> Estimate:
         samples = self.scores(quantity)
         if np.isnan(samples).any():
             raise InputError(f"{self.game} does not measure {quantity}; rank by another method.")
-        return estimate_means(samples, self.unseen_in_scores(quantity))
+        return estimate_means(samples).allow_for(self.unseen_in_scores(quantity), self.agreement(quantity))
 
     def estimate_wins(self) -> Estimate:
         row, column = np.divmod(self.cells, len(self.opponents))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena.interfaces.numerics import Floats
-from arena.ratings.intervals import centred, critical, mean_of
+from arena.ratings.intervals import Mean, centred, critical, mean_of
 from arena.ratings.unseen import Allowance
 
 DRAWS = 2_000
@@ -37,17 +37,21 @@ class Estimate:
         unknown = np.full(len(score), np.nan)
         return cls(score, unknown, unknown, np.zeros((0, len(score))))
 
+    def allow_for(self, unseen: Allowance, agreement: Floats) -> "Estimate":
+        """With room for an unseen event. The draws, and so the ranks, get all of it, whatever the `agreement`."""
+        if not len(self.draws):
+            return self
+        interval = Mean(self.score, self.low, self.high)
+        errors = np.maximum(*unseen.beyond(self.draws.std(axis=0)))
+        draws = self.draws + np.random.default_rng(1).normal(0, errors, self.draws.shape)
+        return Estimate(*unseen.restrain(interval, agreement).widen(interval), draws)
 
-def estimate_means(samples: Floats, unseen: Allowance | None = None) -> Estimate:
+
+def estimate_means(samples: Floats) -> Estimate:
     """The means of scores by player and repetition."""
     if samples.shape[1] == 1:
         return Estimate.without_interval(samples[:, 0])
-    interval = mean_of(samples)
-    draws = np.vstack(list(draw_means(samples, DRAWS)))
-    if unseen is None:
-        return Estimate(*interval, draws)
-    errors = np.maximum(*unseen.beyond(draws.std(axis=0)))
-    return Estimate(*unseen.widen(interval), draws + np.random.default_rng(1).normal(0, errors, draws.shape))
+    return Estimate(*mean_of(samples), np.vstack(list(draw_means(samples, DRAWS))))
 
 
 def draw_means(samples: Floats, count: int) -> Iterator[Floats]:
