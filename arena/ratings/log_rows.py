@@ -16,7 +16,7 @@ import pandas as pd
 from arena.interfaces.errors import InputError
 from arena.interfaces.numerics import Floats
 from arena.ratings.headers import Header, read_header
-from arena.tables.notation import with_comma, with_point
+from arena.tables.notation import Notation, with_comma, with_point
 
 DELIMITERS = ",;\t| "
 TITLE_LINES = 30  # that may stand above the header
@@ -30,6 +30,7 @@ class Log:
     header: Header
     rows: list[list[str]]
     places: list[str]
+    delimiter: str = ","
 
     def texts(self, column: int) -> list[str]:
         """A column in which no cell is empty."""
@@ -42,28 +43,36 @@ class Log:
         """Whether a column holds only numbers."""
         return all(with_point(text) or with_comma(text) for text in set(self.texts(column)))
 
-    def numbers(self, column: int) -> Floats:
-        """A column of numbers, which have either a decimal point or a decimal comma."""
+    def numbers(self, column: int, counts: bool = False) -> Floats:
+        """A column of numbers, with either a decimal point or a decimal comma. `counts` are whole, or halves."""
         texts = self.texts(column)
-        distinct = list(dict.fromkeys(texts))
-        notations = [with_point, with_comma] if any("," in text for text in distinct) else [with_point]
-        readings = [{text: (notation(text) or (math.nan,))[0] for text in distinct} for notation in notations]
-        whole = [reading for reading in readings if not np.isnan(list(reading.values())).any()]
-        if not whole:
-            best = min(readings, key=lambda reading: np.isnan(list(reading.values())).sum())
-            odd = next(text for text in distinct if math.isnan(best[text]))
-            raise self.refuse(texts.index(odd), column, f"is {odd!r}; write a number, like the others")
-        for text in distinct:
-            if whole[0][text] != whole[-1][text]:
-                cure = "write a decimal point, and no grouping"
-                raise self.refuse(
-                    texts.index(text), column, f"could be {whole[0][text]:g} or {whole[-1][text]:g}; {cure}"
-                )
-        return np.array([whole[0][text] for text in texts])
+        notations = [with_point]
+        if counts or self.delimiter == ";" or any("," in text for text in texts):
+            notations.append(with_comma)
+        readings = [_read_numbers(texts, notation, counts) for notation in notations]
+        complete = [numbers for numbers in readings if not np.isnan(numbers).any()]
+        if not complete:
+            row = int(np.isnan(min(readings, key=lambda numbers: np.isnan(numbers).sum())).argmax())
+            raise self.refuse(
+                row, column, f"is {texts[row]!r}; write a {'count' if counts else 'number'}, like the others"
+            )
+        first = complete[0]
+        last = complete[-1]
+        if (first != last).any():
+            row = int((first != last).argmax())
+            raise self.refuse(row, column, f"could be {first[row]:g} or {last[row]:g}; write it without grouping")
+        return first
 
     def refuse(self, row: int, column: int, reason: str) -> InputError:
         """The error for one cell."""
         return InputError(f"{self.places[row]}, the column {self.header.names[column]!r} {reason}.")
+
+
+def _read_numbers(texts: list[str], notation: Notation, counts: bool) -> Floats:
+    """NaN for each text that is no number, or no count."""
+    known = {text: (notation(text) or (math.nan,))[0] for text in set(texts)}
+    numbers = np.array([known[text] for text in texts])
+    return np.where(numbers % 0.5 == 0, numbers, np.nan) if counts else numbers
 
 
 def log_of_text(text: str) -> Log | None:
@@ -77,7 +86,7 @@ def log_of_text(text: str) -> Log | None:
             if _names_rows(names, top[place + 1 :]):
                 break
             if header := read_header(names):
-                return _gather(header, itertools.islice(_split_lines(text, delimiter), place + 1, None))
+                return _gather(header, itertools.islice(_split_lines(text, delimiter), place + 1, None), delimiter)
     return None
 
 
@@ -114,7 +123,7 @@ def _split_lines(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         raise InputError(f"line {reader.line_num} cannot be split ({error}); check its quotation marks.") from None
 
 
-def _gather(header: Header, lines: Iterator[tuple[int, list[str]]]) -> Log:
+def _gather(header: Header, lines: Iterator[tuple[int, list[str]]], delimiter: str) -> Log:
     """The rows under a header, without empty lines, comments and repeats of the header."""
     rows = []
     places = []
@@ -126,4 +135,4 @@ def _gather(header: Header, lines: Iterator[tuple[int, list[str]]]) -> Log:
             raise InputError(f"line {number} has more cells than the header; put a cell with a delimiter in quotes.")
         rows.append(cells)
         places.append(f"line {number}")
-    return Log(header, rows, places)
+    return Log(header, rows, places, delimiter)

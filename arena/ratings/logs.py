@@ -96,16 +96,16 @@ def _simplify(name: str) -> str:
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", name)).casefold().rstrip(".,;")
 
 
-def _within(log: Log, column: int, most: Floats | float, meaning: str) -> Floats:
-    numbers = log.numbers(column)
+def _check_range(log: Log, column: int, numbers: Floats, most: Floats | float, meaning: str) -> None:
     if (outside := (numbers < 0) | (numbers > most)).any():
         row = int(outside.argmax())
         raise log.refuse(row, column, f"is {numbers[row]:g}, which does not fit {meaning}")
-    return numbers
 
 
-def _counts(log: Log, column: int) -> Floats:
-    return _within(log, column, np.inf, "a count of games")
+def _counts(log: Log, column: int, most: Floats | float = np.inf) -> Floats:
+    counts = log.numbers(column, counts=True)
+    _check_range(log, column, counts, most, "a count of games")
+    return counts
 
 
 def _count_games(log: Log) -> Floats:
@@ -160,7 +160,9 @@ def _read_flags(log: Log, column: int) -> Floats:
 def _take_two_scores(rows: _Rows, own: int, other: int, cells: Cells | None) -> _Taken:
     names = f"{rows.name(own)} and {rows.name(other)}"
     if cells is None and rows.games.max() > 1:
-        raise InputError(f"with a count of games, {names} may be mean payoffs or wins; say which with --cells (cells=).")
+        raise InputError(
+            f"with a count of games, {names} may be mean payoffs or wins; say which with --cells (cells=)."
+        )
     if cells == "wins":
         return _Taken(rows.count(_counts(rows.log, own), _counts(rows.log, other)), f"{names} as counts of wins")
     if cells not in (None, "payoffs"):
@@ -177,7 +179,7 @@ def _find_losses(rows: _Rows) -> int | None:
 def _take_counts(rows: _Rows, column: int) -> _Taken:
     log = rows.log
     has_games = log.header.find("games") is not None
-    wins = _within(log, column, rows.games if has_games else np.inf, "its count of games")
+    wins = _counts(log, column, rows.games if has_games else np.inf)
     draws = np.zeros(len(wins)) if (place := log.header.find("draws")) is None else _counts(log, place)
     losses = rows.games - wins - draws if (place := _find_losses(rows)) is None else _counts(log, place)
     if has_games:
@@ -203,7 +205,8 @@ def _take_one_column(rows: _Rows, column: int, kind: str, cells: Cells | None) -
         return _Taken(rows.score(numbers, numbers[partners]), how, rows.games.max() <= 1)
     if cells == "wins":
         return _take_wins(rows, column)
-    shares = _within(rows.log, column, TOTALS[cells], MEANINGS[cells]) / TOTALS[cells]
+    _check_range(rows.log, column, numbers, TOTALS[cells], MEANINGS[cells])
+    shares = numbers / TOTALS[cells]
     if rows.games.max() <= 1 and np.isin(shares, [0, 0.5, 1]).all():
         return _Taken(rows.score(shares, 1 - shares), f"{rows.name(column)} as a win, a draw or a loss")
     outcomes = rows.count(rows.games * shares, rows.games * (1 - shares))

@@ -82,6 +82,7 @@ LOGS = [  # in each, ash takes three quarters of the points
     "player,opponent,games,win rate\nash,oak,40,75%",
     "Home,Away,Games,Home win rate\n0,1,40,75.0\n1,0,40,25.0",
     "player,opponent,wins,losses,draws\nash,oak,5,1,2",
+    "player;opponent;wins;games\nash;oak;900;1.200",
     "player,opponent,wins,games\noak,ash,2,8",
     "player,opponent,wins\nash,oak,6\noak,ash,2",
     "player,opponent,payoff\nash,oak,5\noak,ash,0\nash,oak,3\noak,ash,3",
