@@ -15,7 +15,7 @@ from typing import Any
 import platformdirs
 
 from arena.compiler.image import handle, turn_kind
-from arena.compiler.kinds import CannotCompile, Struct
+from arena.compiler.kinds import CannotCompile, Struct, Widened, Widening
 
 # Raised to end a user's compiled loop that Ctrl-C cannot reach. Machine code knows it as `arena_interrupt`.
 interrupt = ctypes.c_int64(0)
@@ -24,6 +24,8 @@ _lock = threading.RLock()
 _loaded: dict[Struct, tuple[list[int], Any]] = {}
 _allocating: set[Struct] = set()
 _refused: dict[Struct, str] = {}
+_widenings: dict[Struct, Widening] = {}
+_WIDENING = b"widening "
 _SEAL = hashlib.sha256().digest_size
 
 
@@ -37,20 +39,32 @@ def entry_points(layout: Struct) -> list[int]:
     with _lock:
         if layout in _refused:
             raise CannotCompile(_refused[layout])
-        if layout not in _loaded:
-            program = _read(_path(layout))
-            if program is None:
-                from arena.compiler import emit
-
-                try:
-                    program, portable = emit.program(layout)
-                except CannotCompile as reason:
-                    _refused[layout] = str(reason)
-                    raise
-                if portable:
-                    _write(_path(layout), program)
-            _loaded[layout] = _load(program, layout)
+        if layout not in _loaded and layout not in _widenings:
+            program = _read(_path(layout)) or _compile(layout)
+            if program.startswith(_WIDENING):
+                _widenings[layout] = Widening.from_json(program.removeprefix(_WIDENING))
+            else:
+                _loaded[layout] = _load(program, layout)
+        if layout in _widenings:
+            raise Widened(_widenings[layout])
         return _loaded[layout][0]
+
+
+def _compile(layout: Struct) -> bytes:
+    """A struct's program or, where it has to be laid out again, its widening. Either is cached."""
+    from arena.compiler import emit
+
+    try:
+        program, portable = emit.program(layout)
+    except CannotCompile as reason:
+        _refused[layout] = str(reason)
+        raise
+    except Widened as widened:
+        program = _WIDENING + widened.widening.to_json()
+        portable = True
+    if portable:
+        _write(_path(layout), program)
+    return program
 
 
 def allocates(layout: Struct) -> bool:

@@ -3,19 +3,21 @@
 import contextlib
 import functools
 import hashlib
-import inspect
-import pickle
+import importlib
+import importlib.util
 import sys
 import sysconfig
-from collections.abc import Iterable
-from types import CodeType, FunctionType, MethodType, ModuleType
+from collections.abc import Iterable, Iterator
+from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from arena.compiler.bytecode import outer_names, outer_values
 from arena.version import VERSION
 
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_BOOKKEEPING = {"__dict__", "__weakref__", "__doc__", "__firstlineno__", "__slotnames__", "_abc_impl", "_parameters"}
 
 
 def is_installed(file: str) -> bool:
@@ -26,12 +28,14 @@ def is_installed(file: str) -> bool:
 class Fingerprint:
     """Walks from `subject` through the attributes named in `roots`, and through every name that it meets.
 
-    An installed library counts by its version. So does the arena, unless `into_arena` is set.
+    An installed library counts by its version. With `users_code`, so does the arena, and everything else counts more
+    widely, as any Python may use it: all attributes of a class, and the modules that a function imports.
     """
 
-    def __init__(self, subject: Any, roots: Iterable[str] = (), into_arena: bool = True) -> None:
+    def __init__(self, subject: Any, roots: Iterable[str] = (), users_code: bool = False) -> None:
+        self._users_code = users_code
         self.names = set(roots)
-        self._packages = {_package(subject)} - {"arena"} | ({"arena"} if into_arena else set())
+        self._packages = {_package(subject)} - {"arena"} | (set() if users_code else {"arena"})
         self._hash = hashlib.sha256()
         self._seen: dict[int, tuple[int, Any]] = {}
         self._namespaces: list[tuple[dict[str, Any], set[str]]] = []
@@ -56,7 +60,7 @@ class Fingerprint:
     def _visit(self, value: Any) -> None:
         if isinstance(value, int | float | complex | str | bytes | range | np.generic | None):
             return self._add(value)
-        if isinstance(value, tuple | frozenset):
+        if type(value) in (tuple, frozenset):
             return self._visit_all(value if isinstance(value, tuple) else sorted(value, key=repr))
         if id(value) in self._seen:
             return self._add("again", self._seen[id(value)][0])
@@ -72,45 +76,55 @@ class Fingerprint:
             case np.ndarray() if value.dtype != object:
                 self._add(value.dtype, value.shape)
                 self._hash.update(value.tobytes())
-            case list() | np.ndarray():
-                self._visit_all(list(value))
-            case set():
+            case list() | np.ndarray() if type(value) in (list, np.ndarray):
+                self._visit_all(value.tolist() if isinstance(value, np.ndarray) else value)
+            case set() | frozenset():
                 self._visit(frozenset(value))
-            case dict():
+            case dict() if type(value) is dict:
                 self._visit_all(list(value.items()))
             case CodeType():
-                self.names.update(value.co_names)
-                self._visit_all([value.co_code, value.co_names, value.co_varnames, value.co_consts])
+                self._visit_code(value)
             case FunctionType():
-                scope = value.__globals__
-                read = [(name, scope[name]) for name in sorted(_names(value.__code__)) if name in scope]
-                self._visit_all([value.__code__, value.__defaults__, value.__kwdefaults__, *read])
-                for cell in value.__closure__ or ():
-                    with contextlib.suppress(ValueError):  # a cell that is still empty
-                        self._visit(cell.cell_contents)
+                self._visit_function(value)
             case ModuleType():
                 self._namespaces.append((vars(value), set()))
             case type():
-                self._add(value.__qualname__)
-                self._namespaces.append((dict(vars(value)), set()))
-                self._visit_all(value.__bases__)
+                self._visit_class(value)
             case property():
-                self._visit(value.fget)
+                self._visit((value.fget, value.fset))
             case functools.cached_property():
                 self._visit(value.func)
-            case staticmethod() | classmethod() | MethodType():
+            case staticmethod() | classmethod():
                 self._visit(value.__func__)
-            case functools.partial():
-                self._visit((value.func, value.args, value.keywords))
-            case _ if callable(value) and hasattr(value, "__wrapped__"):
-                self._visit(inspect.unwrap(value))
-            case _ if hasattr(value, "__dict__") and not callable(value) and not self._is_foreign(type(value)):
-                self._visit((type(value), vars(value)))
+            case MethodType():
+                self._visit((value.__func__, value.__self__))
+            case BuiltinMethodType():
+                self._visit((value.__qualname__, value.__self__))
+            case _ if callable(value) and isinstance(getattr(value, "__wrapped__", None), FunctionType):
+                self._visit(value.__wrapped__)
             case _:
-                try:
-                    self._visit((type(value), pickle.dumps(value)))
-                except Exception:
-                    self._visit((type(value), repr(value)))
+                self._visit((type(value), getattr(value, "_fields", None) if isinstance(value, tuple) else None))
+                self._visit(_contents(value))
+
+    def _visit_code(self, code: CodeType) -> None:
+        self.names.update(code.co_names)
+        if self._users_code:  # a text may be the name that is given to getattr
+            self.names.update(constant for constant in code.co_consts if isinstance(constant, str))
+        self._visit_all([code.co_code, code.co_names, code.co_varnames, code.co_consts, code.co_exceptiontable])
+
+    def _visit_function(self, function: FunctionType) -> None:
+        self._visit_all([function.__code__, function.__defaults__, function.__kwdefaults__, outer_values(function)])
+        if self._users_code:
+            self._visit(vars(function))
+            self._visit_all([_users_module(name) for name in sorted(outer_names(function.__code__).imported)])
+
+    def _visit_class(self, cls: type) -> None:
+        self._add(cls.__qualname__)
+        if self._users_code:
+            self._visit({name: value for name, value in vars(cls).items() if name not in _BOOKKEEPING})
+        else:
+            self._namespaces.append((dict(vars(cls)), set()))
+        self._visit_all(cls.__bases__)
 
     def _visit_all(self, values: Any) -> None:
         self._add(len(values))
@@ -134,5 +148,21 @@ def _package(value: Any) -> str:
     return str(name).partition(".")[0]
 
 
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+def _contents(value: Any) -> Any:
+    """What an object holds: what pickling would keep of it, or else its attributes."""
+    try:
+        parts = value.__reduce_ex__(4)
+    except Exception:
+        return getattr(value, "__dict__", None)
+    if isinstance(parts, str):
+        return parts
+    return [list(part) if isinstance(part, Iterator) else part for part in parts]
+
+
+def _users_module(name: str) -> ModuleType | None:
+    """The module of that name, unless it is a library's or cannot be imported."""
+    with contextlib.suppress(Exception):
+        package = importlib.util.find_spec(name.partition(".")[0])
+        if package and package.origin != "built-in" and not is_installed(package.origin or ""):
+            return importlib.import_module(name)
+    return None

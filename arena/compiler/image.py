@@ -14,7 +14,20 @@ from numpy.typing import NDArray
 
 from arena.compiler import kinds
 from arena.compiler.fingerprint import Fingerprint
-from arena.compiler.kinds import SCALARS, UNSET, Array, Fixed, Items, Kind, Place, Scalar, Struct
+from arena.compiler.kinds import (
+    EXACT_IN_FLOAT,
+    SCALARS,
+    UNSET,
+    Array,
+    CannotCompile,
+    Fixed,
+    Items,
+    Kind,
+    Place,
+    Scalar,
+    Struct,
+    Widening,
+)
 from arena.compiler.stream import Stream
 from arena.interfaces.catalogue import is_built_in
 from arena.interfaces.parameters import Configurable
@@ -53,8 +66,15 @@ class Image:
     """
 
     def __init__(
-        self, value: Any, parent: "Image | None" = None, checked: bool = False, frozen: Collection[int] = ()
+        self,
+        value: Any,
+        parent: "Image | None" = None,
+        checked: bool = False,
+        frozen: Collection[int] = (),
+        widenings: Collection[Widening] = (),
     ) -> None:
+        self._widened = {widening.place: widening.kind for widening in widenings}
+        self._mixed = {widening.place for widening in widenings if widening.mixed}
         self.strategies: list[tuple[int, Struct]] = []  # each one's first word, still without its entry points
         self.owners: list[int] = []  # the words that hold arrays' owners, which compiled code may set
         self.contents: dict[int, Any] = {}  # by `id`, which stays unique while they are kept
@@ -88,7 +108,7 @@ class Image:
         if isinstance(value, Packed):
             return value.kind, [value.address]
         if _is_number(value):
-            return _numbers([value], place)
+            return _numbers([value], self._widened.get(place) if place else None)
         if isinstance(value, np.ndarray | memoryview):
             return self._array(value)
         if isinstance(value, tuple) and type(value) is tuple and len(value) <= LONGEST_FIXED:
@@ -109,7 +129,7 @@ class Image:
         if type(value) in (list, tuple):
             element, words = self._elements(value, place)
             writable = isinstance(value, list) and id(value) not in self._frozen
-            kind = Items(element, writable, place if element in SCALARS else None)
+            kind = Items(element, writable, place if element in SCALARS else None, place in self._mixed)
             return kind, self._reserve([len(words), *words])
         if type(value) is Strategy:
             return handle(), 0  # a seat that is still empty
@@ -122,7 +142,7 @@ class Image:
 
     def _elements(self, values: Sequence[Any], place: Place | None) -> tuple[Kind, list[int]]:
         if values and all(map(_is_number, values)):
-            return _numbers(values, place)
+            return _numbers(values, self._widened.get(place) if place else None)
         packed = [self._pack(value, place) for value in values]
         if not packed or any(kind != packed[0][0] or len(words) != 1 for kind, words in packed):
             raise _NoKind
@@ -164,19 +184,22 @@ class Image:
             try:
                 if isinstance(value, Seat) and name == "game":
                     raise _NoKind
-                kind, its_words = self._pack(state[name], (cls, name))
+                kind, its_words = self._pack(state[name], (cls.__name__, name))
             except _NoKind:
                 left_out.append((name, _describe(state[name])))
             else:
                 fields.append((name, kind, its_words))
         self._checked = outer
-        late = {name: kind for (owner, name), kind in kinds.widened.items() if owner is cls and name not in state}
+        late = {
+            name: kind for (owner, name), kind in self._widened.items() if owner == cls.__name__ and name not in state
+        }
+        mixed = tuple(sorted(name for owner, name in self._mixed if owner == cls.__name__))
         fields += [(name, kind, [UNSET, *[0] * (kinds.size(kind) - 1)]) for name, kind in late.items()]
         for _, kind, its_words in fields:
             if checked and isinstance(kind, Array):
                 owners.append(len(words) + 1)
             words += its_words
-        layout = Struct(cls, code.digest, checked, tuple(f[:2] for f in fields), tuple(late), tuple(left_out))
+        layout = Struct(cls, code.digest, checked, tuple(f[:2] for f in fields), tuple(late), tuple(left_out), mixed)
         address = self._reserve(words)
         self.owners += [address // 8 + word for word in owners]
         if is_strategy:
@@ -196,9 +219,12 @@ def _is_number(value: Any) -> bool:
     return isinstance(value, float | np.bool_ | np.int64) or (isinstance(value, int) and abs(value) < 2**63)
 
 
-def _numbers(values: Sequence[Any], place: Place | None) -> tuple[Kind, list[int]]:
-    types, floor = set(map(type, values)), kinds.widened.get(place) if place else None
+def _numbers(values: Sequence[Any], floor: Kind | None) -> tuple[Kind, list[int]]:
+    """The narrowest kind, from `floor` up, that holds them all, and their words."""
+    types = set(map(type, values))
     if floor == "float64" or any(issubclass(kind, float) for kind in types):
+        if any(not isinstance(value, float) and abs(int(value)) > EXACT_IN_FLOAT for value in values):
+            raise CannotCompile("an attribute holds both fractions and a whole number that no float holds exactly")
         return "float64", list(struct.unpack(f"{len(values)}q", struct.pack(f"{len(values)}d", *values)))
     return "bool" if types <= {bool, np.bool_} and floor != "int64" else "int64", list(map(int, values))
 

@@ -1,7 +1,9 @@
 """What a value is, as far as machine code cares. Every kind takes a whole number of 8-byte words."""
 
+import dataclasses
 import functools
 import hashlib
+import json
 from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
@@ -10,8 +12,9 @@ from arena.interfaces.strategy import Strategy
 Value = TypeVar("Value")
 Scalar = Literal["bool", "int64", "float64"]
 SCALARS: tuple[Scalar, ...] = ("bool", "int64", "float64")  # each can hold those before it
+EXACT_IN_FLOAT = 2**53  # the greatest whole number up to which floats miss none
 UNSET = 0x7FF4_5EED_0BAD_F00D  # in the first word of an attribute that play has yet to assign
-Place = tuple[type, str]  # a class and one of its attributes
+Place = tuple[str, str]  # the names of a class and of one of its attributes
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Items:
     element: "Kind"
     writable: bool
     place: Place | None = field(default=None, repr=False)
+    mixed: bool = False  # whether in Python it holds both truth values and numbers
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,11 +57,12 @@ class Struct:
     fields: tuple[tuple[str, "Kind"], ...]
     late: tuple[str, ...] = ()
     left_out: tuple[tuple[str, str], ...] = ()  # attributes that have no kind, each with what it is
+    mixed: tuple[str, ...] = ()  # attributes that in Python hold now a truth value, now a number
 
     @functools.cached_property
     def key(self) -> str:
         """A name that two structs share only if the same machine code serves both."""
-        facts = (self.code, self.checked, self.fields, self.late, self.left_out)
+        facts = (self.code, self.checked, self.fields, self.late, self.left_out, self.mixed)
         return f"{self.cls.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"
 
     @functools.cached_property
@@ -81,8 +86,27 @@ class Struct:
 
 Kind = Scalar | Literal["stream"] | Array | Fixed | Items | Struct
 
-# What compiling has shown an attribute to need: a float though it starts as 0, or a place though `start` sets none.
-widened: dict[Place, Kind] = {}
+
+@dataclass(frozen=True)
+class Widening:
+    """What an attribute turns out to need: a float though it starts as 0, or a place though `start` sets none.
+
+    It is `mixed` if it holds both truth values and numbers.
+    """
+
+    place: Place
+    kind: Scalar | Array
+    mixed: bool
+
+    def to_json(self) -> bytes:
+        """The form in which it is cached."""
+        return json.dumps(dataclasses.asdict(self)).encode()
+
+    @classmethod
+    def from_json(cls, text: bytes) -> "Widening":
+        """The widening that `to_json` wrote."""
+        place, kind, mixed = json.loads(text).values()
+        return cls(tuple(place), Array(**kind) if isinstance(kind, dict) else kind, mixed)
 
 
 def size(kind: Kind) -> int:
@@ -95,7 +119,11 @@ class CannotCompile(Exception):
 
 
 class Widened(Exception):
-    """Compiling added to `widened`, so the object must be laid out again."""
+    """The object must be laid out again, with a widening."""
+
+    def __init__(self, widening: Widening) -> None:
+        super().__init__(widening)
+        self.widening = widening
 
 
 class PythonOnly(Generic[Value]):

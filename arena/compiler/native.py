@@ -12,11 +12,24 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin, lower_cast, models, register_model
 from numba.np.arrayobj import populate_array
 
-from arena.compiler import kinds, primitives
+from arena.compiler import primitives
 from arena.compiler.image import overrides, turn_kind
-from arena.compiler.kinds import SCALARS, UNSET, Array, CannotCompile, Fixed, Items, Kind, Place, Struct
-from arena.compiler.primitives import WORD, word_at
-from arena.compiler.rewrite import assign, compiled
+from arena.compiler.kinds import (
+    SCALARS,
+    UNSET,
+    Array,
+    CannotCompile,
+    Fixed,
+    Items,
+    Kind,
+    Place,
+    Scalar,
+    Struct,
+    Widened,
+    Widening,
+)
+from arena.compiler.primitives import WORD, assign, word_at
+from arena.compiler.rewrite import compiled
 from arena.interfaces.strategy import Strategy
 
 SITES = types.Array(types.int64, 1, "C")
@@ -140,7 +153,7 @@ def store(context: Any, builder: Any, kind: Kind, start: Any, value: Any) -> Non
         builder.store(word, word_at(builder, start, index, word.type))
 
 
-def _kind_of(numba_type: Any) -> Kind | None:
+def _kind_of(numba_type: Any) -> Scalar | Array | None:
     for scalar, family in zip(SCALARS, (types.Boolean, types.Integer, types.Float), strict=True):
         if isinstance(numba_type, family):
             return scalar
@@ -149,16 +162,21 @@ def _kind_of(numba_type: Any) -> Kind | None:
     return None
 
 
-def _admit(place: Place | None, held: Kind | None, assigned: Any) -> None:
+def _admit(place: Place | None, held: Kind | None, assigned: Any, may_mix: bool) -> None:
     """Let a value be assigned only if nothing of it is lost; have the place widened where that helps."""
-    needed = _kind_of(assigned := types.unliteral(assigned))
-    if held in SCALARS and needed in SCALARS and SCALARS.index(needed) <= SCALARS.index(held):
+    assigned = types.unliteral(assigned)
+    needed = _kind_of(assigned)
+    if held in SCALARS and needed in SCALARS:
+        wider = SCALARS[max(SCALARS.index(held), SCALARS.index(needed))]
+        mixed = (held == "bool") != (needed == "bool")
+        if wider == held and (may_mix or not mixed):
+            return
+        if place:
+            raise Widened(Widening(place, wider, mixed))
+    elif held is not None and held != "stream" and type_of(held) == assigned:
         return
-    if held is not None and held != "stream" and type_of(held) == assigned:
-        return
-    if place and needed and (held is None or (held in SCALARS and needed in SCALARS)):
-        kinds.widened[place] = needed
-        raise kinds.Widened
+    elif place and needed and held is None:
+        raise Widened(Widening(place, needed, mixed=False))
     raise CannotCompile(f"{place[1] if place else 'a list'} is assigned a value of another type than it starts with")
 
 
@@ -247,7 +265,7 @@ class Assign(templates.AbstractTemplate):
             raise CannotCompile(f"{layout.cls.__name__} has rules of its own for assigning {name}")
         if not layout.checked and (kind is None or isinstance(kind, Array)):
             raise CannotCompile(f"{name} of {layout.cls.__name__} cannot be assigned during play")
-        _admit((layout.cls, name), kind, value)
+        _admit((layout.cls.__name__, name), kind, value, may_mix=name in layout.mixed or not layout.checked)
         return types.none(owner, literal, type_of(layout.slots[name][1]))
 
 
@@ -287,7 +305,7 @@ class SetItem(templates.AbstractTemplate):
     def generic(self, arguments: Any, keywords: Any) -> Any:
         items, index, value = arguments
         if isinstance(items, ItemsType) and isinstance(index, types.Integer) and items.kind.writable:
-            _admit(items.kind.place, items.kind.element, value)
+            _admit(items.kind.place, items.kind.element, value, may_mix=items.kind.mixed)
             return types.none(items, types.int64, items.dtype)
         return None
 

@@ -49,6 +49,10 @@ def _call_back(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.call(builder.inttoptr(values[0], ir.FunctionType(WORD, [WORD, WORD]).as_pointer()), values[1:])
 
 
+def assign(owner: Any, name: str, value: Any) -> None:
+    """Stands for `owner.name = value`, where Numba would round the value to fit. `native` has the machine code."""
+
+
 def poll() -> None:
     """Raise if `code.interrupt` is set. Only machine code does."""
 

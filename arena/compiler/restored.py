@@ -9,7 +9,7 @@ import numpy as np
 
 from arena.compiler import code
 from arena.compiler.image import Image, class_fingerprint
-from arena.compiler.kinds import CannotCompile, Struct, Widened
+from arena.compiler.kinds import CannotCompile, Struct, Widened, Widening
 from arena.interfaces.numerics import Ints, read_only
 
 
@@ -61,12 +61,19 @@ class Compiled:
     ) -> None:
         self._commons, self._checked = commons, checked
         self._frozen: set[int] = set()
+        self._widenings: list[Widening] = []
         self._value = self._examined(make, suspects, rng) if suspects else make()
-        self.lay_out()
+        self._lay_out()
 
-    def lay_out(self) -> None:
-        """Make the image, taking up whatever compiling has widened."""
-        self.image = Image(self._value, self._commons, self._checked, self._frozen)
+    def widen(self, widening: Widening) -> None:
+        """Lay the object out again, with what compiling has shown it to need."""
+        if widening in self._widenings:
+            raise CannotCompile(f"{widening.place[1]} is assigned values of different types")
+        self._widenings.append(widening)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.image = Image(self._value, self._commons, self._checked, self._frozen, self._widenings)
         self.save()
 
     def _examined(self, make: Callable[[], Any], suspects: list[type], rng: np.random.Generator) -> Any:
@@ -96,8 +103,8 @@ class Compiled:
                     addresses = code.entry_points(layout)
                     self.image.memory[word : word + len(addresses)] = addresses
                 return self.save()
-            except Widened:
-                self.lay_out()
+            except Widened as widened:
+                self.widen(widened.widening)
 
     def save(self) -> None:
         """Take the present state as the first."""

@@ -8,18 +8,21 @@ import numba
 from numba.core import compiler, ir, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
-from arena.compiler import strict
+from arena.compiler import distributions, strict
 from arena.compiler.draft import Draft
 from arena.compiler.fingerprint import Fingerprint
 from arena.compiler.kinds import CannotCompile
-from arena.compiler.primitives import poll
+from arena.compiler.overflow import LowerExactly
+from arena.compiler.primitives import assign, poll
+from arena.compiler.refusals import Refuse
 
-_dispatchers: dict[tuple[str, bool], Any] = {}
+_dispatchers: dict[tuple[FunctionType, str, bool], Any] = {}
 
 
 def compiled(function: FunctionType, checked: bool) -> Any:
     """A function's Numba dispatcher. Unchecked code may not allocate, and so counts no references."""
-    key = Fingerprint(function).digest + function.__qualname__, checked
+    # A dispatcher reads its function's globals whenever it compiles, so it cannot serve an equal function elsewhere.
+    key = function, Fingerprint(function).digest, checked
     if key not in _dispatchers:
         if any(instruction.opname == "PUSH_EXC_INFO" for instruction in dis.get_instructions(function)):
             raise CannotCompile("it catches exceptions")
@@ -36,10 +39,6 @@ def compiled(function: FunctionType, checked: bool) -> Any:
     return _dispatchers[key]
 
 
-def assign(owner: Any, name: str, value: Any) -> None:
-    """Stands for `owner.name = value`, where Numba would round the value to fit. `native` has the machine code."""
-
-
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _Rewrite(FunctionPass):
     _name = "arena_rewrite"
@@ -51,6 +50,7 @@ class _Rewrite(FunctionPass):
         function = state.func_ir
         loop_heads = function.variable_lifetime.cfg.loops() if state.flags.boundscheck else {}
         self.state, self.constants = state, dict[str, Any]()
+        self.methods: dict[str, Any] = {}  # the expression behind each variable that holds an attribute
         for label in function.variable_lifetime.cfg.topo_order():
             block = function.blocks[label]
             if isinstance(block.terminator, ir.Raise):  # the interpreter will make the exception and its message
@@ -87,6 +87,8 @@ class _Rewrite(FunctionPass):
             self.resolve(statement, value.attr, getattr(owner, value.attr, None))
         elif self.state.flags.boundscheck and operation:
             statement.value = self.stricter(value, place)
+        if operation == "getattr":
+            self.methods[statement.target.name] = value
         if operation == "getattr" and value.attr in strict.ORDERS_TIES:
             raise CannotCompile(f"{value.attr} orders ties otherwise in machine code; use arena.top_k")
         return statement
@@ -101,12 +103,23 @@ class _Rewrite(FunctionPass):
             if called is round and len(value.args) + len(value.kws) > 1:
                 raise CannotCompile("round with digits rounds halves otherwise in machine code; use np.round")
             return self.call(strict.FUNCTIONS[called], value.args, place)
+        if value.op == "call" and (domain := self.domain_of(value.func)):
+            is_allowed = self.emit(ir.Global("is_allowed", domain, place))
+            answer = self.emit(ir.Expr.call(is_allowed, value.args, value.kws, place, value.vararg))
+            self.emit(self.call(distributions.require, [answer], place))
         if "binop" in value.op and value.fn in strict.OPERATORS:
             return self.call(strict.OPERATORS[value.fn], [value.lhs, value.rhs], place)
         if value.op == "inplace_binop" and any(constant is slice for constant in self.constants.values()):
             operand = self.emit(self.call(strict.unaliased, [value.rhs], place))
             return ir.Expr.inplace_binop(value.fn, value.immutable_fn, value.lhs, operand, place)
         return value
+
+    def domain_of(self, function: Any) -> Any:
+        """The check of its parameters, if a variable holds a method that is named as a distribution."""
+        method = self.methods.get(function.name)
+        if method is None or method.value.name in self.constants or method.value.unversioned_name == "self":
+            return None
+        return distributions.DOMAINS.get(method.attr)
 
     def resolve(self, statement: Any, name: str, value: Any) -> None:
         """Note a constant, and put compiled code in the place of a plain function."""
@@ -151,10 +164,8 @@ class _Pipeline(compiler.CompilerBase):
         self.state.library = Draft(self.state.targetctx.codegen(), "draft")
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         pipeline.add_pass_after(_Rewrite, untyped_passes.InlineClosureLikes)
-        pipeline.add_pass_after(strict.Refuse, typed_passes.NopythonTypeInference)
-        pipeline.passes = [
-            (_InferTypes if step is typed_passes.NopythonTypeInference else step, text)
-            for step, text in pipeline.passes
-        ]
+        pipeline.add_pass_after(Refuse, typed_passes.NopythonTypeInference)
+        own_passes = {typed_passes.NopythonTypeInference: _InferTypes, typed_passes.NativeLowering: LowerExactly}
+        pipeline.passes = [(own_passes.get(step, step), text) for step, text in pipeline.passes]
         pipeline.finalize()
         return [pipeline]

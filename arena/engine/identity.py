@@ -29,4 +29,4 @@ def identity(subject: Strategy | Game) -> str:
 
 def _digest(subject: Any, classes: list[type]) -> str:
     names = {name for cls in classes for name in dir(cls) if not name.startswith("_") or name == "__init__"}
-    return Fingerprint(subject, names, into_arena=False).digest
+    return Fingerprint(subject, names, users_code=True).digest

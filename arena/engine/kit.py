@@ -289,8 +289,8 @@ class Kit:
             assert isinstance(loop.root.kind, Struct)
             try:
                 return code.call(code.entry_points(loop.root.kind)[0], loop.root.address)
-            except Widened:
-                self._compiled[None].lay_out()
+            except Widened as widened:
+                self._compiled[None].widen(widened.widening)
 
 
 class _Commons:
