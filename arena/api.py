@@ -11,8 +11,11 @@ import pandas as pd
 from arena.analysis import moves
 from arena.engine import run
 from arena.engine.dispatch import Dispatcher
+from arena.engine.faults import LeftOut
+from arena.engine.identity import is_users
 from arena.engine.recipe import LIMITS, recipe
 from arena.engine.settings import Engine, Length, OnFault, Options, Settings
+from arena.interfaces.errors import refusing_lack_of_memory, unknown
 from arena.interfaces.game import Game
 from arena.interfaces.games import games as games_of
 from arena.interfaces.games import one_game
@@ -40,6 +43,7 @@ def tournament(
     engine: Engine = "auto",
     on_fault: OnFault | None = None,
     time_limit: float = 5.0,
+    match_time_limit: float | None = None,
     memory_limit: float = 2.0,
     scheduler: Any = None,
     out: str | os.PathLike[str] | None = None,
@@ -60,16 +64,22 @@ def tournament(
     engine: "compiled" or "python" overrides the arena's choice.
     on_fault: "raise" or "disqualify". By default files are disqualified, and objects raise.
     time_limit, memory_limit: the seconds for a move, and the gigabytes, of players that can be disqualified.
+    match_time_limit: the seconds for all moves of such a player in one match. By default that is twice `time_limit`
+        and a 500th of it for each move; other libraries' players have no such default.
     scheduler: a Dask `Client`, or its scheduler's address.
     out: a folder to store the run in, and to resume it from. It also gets the CSV files and the report.
     """
     settings = Settings(rounds, repetitions, seed, noise, length, feedback, points)
-    options = Options(workers, engine, on_fault, time_limit, memory_limit, scheduler)
+    options = Options(workers, engine, on_fault, time_limit, memory_limit, scheduler, match_time_limit)
     players, edges = _listed(players), _listed(edges)
-    games = games_of(game)
-    given = run.entered(games, players)
+    games = [its._snapshot() for its in games_of(game)]
     with contextlib.ExitStack() as cleanup:
-        dispatcher = cleanup.enter_context(Dispatcher(options))
+        cleanup.enter_context(refusing_lack_of_memory())
+        left_out: list[LeftOut] = []
+        given = run.entered(games, players, left_out)
+        has_users_code = any(map(is_users, games)) or any(is_users(entry.player) for entry in given)
+        dispatcher = cleanup.enter_context(Dispatcher(options, watches_files=out is not None and has_users_code))
+        dispatcher.left_out += left_out
         schedules, by_label = run.planned(games, given, settings, edges, dispatcher)
         store = None
         if out is not None:
@@ -115,5 +125,10 @@ def replay(
     symmetric game a list is seated in label order, as in a tournament. `settings` are `seed`, `noise`, `length`,
     `feedback` and the limits for bots. Only the rounds before `until` are played.
     """
+    known = ["seed", "noise", "length", "feedback", "points", *LIMITS]
+    if strange := sorted(settings.keys() - set(known)):
+        raise unknown("setting of a replay", strange[0], known)
     options = Options(**{name: settings.pop(name) for name in LIMITS if name in settings})
-    return moves.of_entries(one_game(game), players, repetition, until, Settings(rounds, 1, **settings), options)
+    return moves.of_entries(
+        one_game(game)._snapshot(), players, repetition, until, Settings(rounds, 1, **settings), options
+    )

@@ -5,7 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
+import pandas as pd
+
 from arena import exports
+from arena.analysis.matches import match_columns
+from arena.engine.tally import ENGINES, Played
 from arena.analysis.tables import Tables
 from arena.engine.recipe import moved
 from arena.interfaces.errors import InputError
@@ -16,6 +21,20 @@ if TYPE_CHECKING:
 
 class Results(Tables):
     """A tournament's tables, its report, and the evolution of its players."""
+
+    @property
+    def left_out(self) -> pd.DataFrame:
+        """The players that sit out a `game`, and the files and classes that are no entries, each with the `reason`."""
+        return pd.DataFrame(map(vars, self.run.left_out), columns=["name", "game", "reason"])
+
+    def engines(self) -> pd.DataFrame:
+        """For each match, the `engine` that played it: "compiled", "python", "both", or "unknown" in format 1."""
+
+        def table(played: Played) -> pd.DataFrame:
+            names = match_columns(played.schedule, np.arange(len(played.engines)))
+            return pd.DataFrame(names).assign(engine=np.take(ENGINES, played.engines))
+
+        return self._of_each(table)
 
     def evolve(
         self,

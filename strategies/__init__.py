@@ -2,13 +2,13 @@
 
 import importlib
 import pkgutil
-from typing import Any
 
 _FAMILIES = [importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)]
 
 
-def __getattr__(name: str) -> Any:
-    for family in _FAMILIES:
-        if getattr(vars(family).get(name), "__module__", None) == family.__name__:
-            return vars(family)[name]
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+for _family in _FAMILIES:  # `memory_one` and its like are the strategies, not their modules
+    globals().update(
+        (name, value)
+        for name, value in vars(_family).items()
+        if not name.startswith("_") and getattr(value, "__module__", None) == _family.__name__
+    )

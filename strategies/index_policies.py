@@ -13,12 +13,14 @@ PRECISION = 1e-9  # of an index that has to be solved for
 class IndexPolicy(arena.Strategy):
     """Plays the action with the highest `index`, ties at random. A subclass gives the formula.
 
-    An index may depend on the time only through `level`, and must not fall as that rises. So once an action has led
-    twice running, a `bar` that no other index can pass for a while lets it go on without a look at the others.
+    A class that sets `monotone` promises that its index depends on the time only through `level`, and does not fall
+    as that rises. Once an action has led twice running, a `bar` that no other index can pass for a while then lets it
+    go on without a look at the others. The promise is not inherited.
     """
 
     def start(self, seat: arena.Seat) -> None:
         size = seat.n_actions
+        self.uses_bar = vars(type(self)).get("monotone", False)
         self.pulls, self.sums = np.zeros(size), np.zeros(size)
         self.means = np.full(size, math.inf)  # so that untried actions come first
         self.widths = np.zeros(size)  # 1/sqrt(pulls)
@@ -57,7 +59,7 @@ class IndexPolicy(arena.Strategy):
         self.level = self.level_after(self.played)
         self.fill_indices(self.level)
         previous, self.leader = self.leader, arena.argmax(self.indices, self.rng)
-        if self.leader == previous:
+        if self.uses_bar and self.leader == previous:
             self.set_bar()
         else:
             self.expiry = 0
@@ -108,6 +110,8 @@ class EpsilonGreedy(IndexPolicy, compiled=True):
     step_size: Annotated[float, arena.Interval(0, 1, open=True)] | None = None
     decay: arena.NonNegative | None = None
 
+    monotone = True
+
     def start(self, seat: arena.Seat) -> None:
         super().start(seat)
         self.means[:] = self.initial
@@ -141,6 +145,8 @@ class Ucb(IndexPolicy, compiled=True):
 
     c: Annotated[float, arena.Interval(0, 1e100)] = 2.0
 
+    monotone = True
+
     def index(self, action: int, level: float) -> float:
         return float(self.means[action] + self.c * math.sqrt(level) * self.widths[action])
 
@@ -156,6 +162,8 @@ class Ucb1(IndexPolicy, compiled=True):
 
     Auer, Cesa-Bianchi and Fischer, Finite-time analysis of the multiarmed bandit problem, 2002.
     """
+
+    monotone = True
 
     def level_after(self, played: int) -> float:
         return math.log(max(played, 1))
@@ -176,6 +184,8 @@ class KlUcb(IndexPolicy, compiled=True):
     """
 
     c: Annotated[float, arena.Interval(0, 1e100)] = 0.0
+
+    monotone = True
 
     def start(self, seat: arena.Seat) -> None:
         super().start(seat)
@@ -207,7 +217,7 @@ class KlUcb(IndexPolicy, compiled=True):
         best = self.indices[self.leader] = self.index(self.leader, level)
         for action in range(len(self.indices)):
             if action != self.leader:
-                ceiling = self.ceiling(action, level)
+                ceiling = self.ceiling(action, level) if self.uses_bar else math.inf
                 self.indices[action] = ceiling if ceiling < best else self.index(action, level)
                 best = max(best, self.indices[action])
 

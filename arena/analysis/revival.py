@@ -1,15 +1,19 @@
 """The game and the players of a run, for the analyses that need new play."""
 
 import dataclasses
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
-from arena.engine import field, run
+import numpy as np
+
+from arena.engine import field, recheck, run
 from arena.engine.dispatch import Dispatcher
-from arena.engine.identity import identity
+from arena.engine.identity import identity, is_users
 from arena.engine.recipe import players_of
 from arena.engine.run import Run
 from arena.engine.schedule import Schedule
+from arena.engine.tally import Played
 from arena.interfaces.errors import InputError
+from arena.interfaces.game import Game
 from arena.interfaces.games import games
 from arena.interfaces.strategy import Strategy
 
@@ -42,8 +46,26 @@ def _remade(
     players = field.by_label(field.surveyed(given, seats, dispatcher))
     found = {label: players.get(label) for label in labels} | {schedule.game.label: game}
     for label, subject in found.items():
-        if subject is None or identity(subject) not in played.identities:
+        if subject is None or (played.identities and identity(subject) not in played.identities):
             raise InputError(f"{label} has changed since this run was stored; give the run's command again first.")
     assert game
     dispatcher.faults.clear()  # of files that were dropped from the run as well
+    [stored] = [its for its in played.games if its.schedule.game.label == game.label]
+    if not played.identities or any(is_users(subject) for subject in found.values() if subject):
+        _check_play(stored, game, {label: players[label] for label in labels}, dispatcher)
     return dataclasses.replace(schedule, game=game, seats=schedule.settings.seats(game)), players
+
+
+def _check_play(stored: Played, game: Game, players: Mapping[str, Strategy], dispatcher: Dispatcher) -> None:
+    """Make sure that some of these players' matches still go as they did."""
+    schedule = dataclasses.replace(stored.schedule, game=game, seats=stored.schedule.settings.seats(game))
+    takes_part = np.array([label in players and not players[label].interactive for label in schedule.labels])
+    matches = recheck.sample_matches(schedule, np.flatnonzero(takes_part[schedule.seating].all(axis=1)))
+    if not len(matches):
+        return
+    changed = recheck.changed_matches(
+        schedule, matches, stored.records[matches, 0], stored.plays[matches, 0], players, dispatcher
+    )
+    if len(changed):
+        match = " against ".join(schedule.labels[player] for player in schedule.seating[changed[0]])
+        raise InputError(f"Played again, {match} went otherwise than was stored; give the run's command again first.")

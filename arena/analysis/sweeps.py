@@ -1,31 +1,76 @@
-"""Finds the sweeps among labels: those that differ in one number only."""
+"""Finds the sweeps among games and players: those whose specs differ in one number only."""
 
 import collections
-import re
-from collections.abc import Iterable
+import contextlib
+import dataclasses
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 import pandas as pd
 
-_SETTING = re.compile(r"(\w+)=(-?\d+\.?\d*(?:e[-+]?\d+)?)(?=[,)])")
-NO_AMOUNTS = ("action", "seed", "equilibrium")
+from arena.interfaces.errors import InputError
+from arena.interfaces.spec import Spec, parse
+
+NO_AMOUNTS = ("action", "actions", "seed", "equilibrium")
 SWEPT = ("game", "player", "opponent")
+GAP = Spec("…")  # stands in a family for the number that is swept
+MAX_NUMBERS = 64  # in a list, beyond which it is not looked into
 
 
-def swept(labels: Iterable[str], parameter: str | None = None) -> pd.DataFrame:
-    """By label: its `family`, `parameter` and `setting`. Of several parameters, the one with most settings is taken."""
-    found = [
-        (label, f"{label[: given.start(2)]}…{label[given.end(2) :]}", given[1], float(given[2]))
+class Setting(NamedTuple):
+    """One number in a spec. `rest` is the spec with a gap in its place."""
+
+    rest: object
+    parameter: str
+    value: float
+
+
+def swept(labels: Iterable[str], specs: Mapping[str, str], parameter: str | None = None) -> pd.DataFrame:
+    """By label: its `family`, `parameter` and `setting`. Of several parameters, the one with most settings is taken.
+
+    `specs` holds the spec behind each label that had to be cut short.
+    """
+    rows = [
+        (label, str(setting.rest), setting.parameter, setting.value)
         for label in dict.fromkeys(labels)
-        for given in _SETTING.finditer(label)
-        if given[1] == parameter or (parameter is None and given[1] not in NO_AMOUNTS)
+        for setting in _settings_of(specs.get(label, label))
+        if _is_wanted(setting.parameter, parameter)
     ]
-    sizes = collections.Counter(family for _, family, _, _ in found)
-    found = sorted((row for row in found if sizes[row[1]] > 1), key=lambda row: -sizes[row[1]])
-    table = pd.DataFrame(found, columns=["label", "family", "parameter", "setting"])
+    sizes = collections.Counter(family for _, family, _, _ in rows)
+    rows = sorted((row for row in rows if sizes[row[1]] > 1), key=lambda row: -sizes[row[1]])
+    table = pd.DataFrame(rows, columns=["label", "family", "parameter", "setting"])
     return table.drop_duplicates("label").set_index("label")
 
 
-def along(summary: pd.DataFrame, over: str, parameter: str | None) -> pd.DataFrame:
+def _is_wanted(name: str, parameter: str | None) -> bool:
+    whole = name.partition("[")[0]
+    if parameter is None:
+        return whole not in NO_AMOUNTS or name == "actions"
+    return parameter in (name, whole)
+
+
+def _settings_of(text: str) -> list[Setting]:
+    with contextlib.suppress(InputError):  # a name of the user's own need not be a spec
+        spec = parse(text)[0]
+        return list(_settings(spec, spec.name))
+    return []
+
+
+def _settings(value: object, name: str) -> Iterator[Setting]:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        yield Setting(GAP, name, float(value))
+    elif isinstance(value, list) and len(value) <= MAX_NUMBERS:
+        for place, item in enumerate(value):
+            for inner in _settings(item, f"{name}[{place}]"):
+                yield inner._replace(rest=[*value[:place], inner.rest, *value[place + 1 :]])
+    elif isinstance(value, Spec):
+        for key, item in value.keywords:
+            for inner in _settings(item, key):
+                keywords = tuple((dict(value.keywords) | {key: inner.rest}).items())
+                yield inner._replace(rest=dataclasses.replace(value, keywords=keywords))
+
+
+def along(summary: pd.DataFrame, specs: Mapping[str, str], over: str, parameter: str | None) -> pd.DataFrame:
     """The rows whose game, player or opponent is part of a sweep, with their places in it."""
-    table = summary.join(swept(summary[over].unique(), parameter), on=over, how="inner")
+    table = summary.join(swept(summary[over].unique(), specs, parameter), on=over, how="inner")
     return table.sort_values(["family", "setting"], kind="stable", ignore_index=True)

@@ -79,7 +79,7 @@ def _play(entry: Entry, game: Game, settings: Settings, dispatcher: Dispatcher) 
         for action in (seat.actions[0], seat.actions[-1]) if seat.enumerable else (0,):
             specs.append(f"constant({action!r}, name={f'<always {action}>'!r})")
     given = [entry, *(Entry(found.player, optional=True) for found in entries(list(dict.fromkeys(specs))))]
-    [schedule] = field.schedules([game], given, settings, None, dispatcher.tell)
+    [schedule] = field.schedules([game], given, settings, None, [])
     seats = schedule.seating == schedule.labels.index(entry.player.label)
     schedule = dataclasses.replace(schedule, seating=schedule.seating[seats.any(axis=1)])
     began = time.perf_counter()

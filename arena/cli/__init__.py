@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import authors, catalogue, rate, solve, tournaments
-from arena.interfaces.errors import InputError, printable
+from arena.interfaces.errors import InputError, printable, refusing_lack_of_memory
 from arena.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -32,7 +32,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="arena")
+        with refusing_lack_of_memory():
+            app(prog_name="arena")
     except InputError as error:
         print("error:", printable("\n".join([str(error), *getattr(error, "__notes__", ())])), file=sys.stderr)
         sys.exit(2)

@@ -11,7 +11,17 @@ from arena.cli.output import Json
 from arena.cli.request import Request, with_request
 from arena.interfaces.errors import InputError
 
-DECIDING = ("rounds", "seed", "noise", "length", "feedback", "on_fault", "time_limit", "memory_limit")
+DECIDING = (
+    "rounds",
+    "seed",
+    "noise",
+    "length",
+    "feedback",
+    "on_fault",
+    "time_limit",
+    "match_time_limit",
+    "memory_limit",
+)
 
 
 @with_request

@@ -62,6 +62,9 @@ class Request:
     engine: Annotated[str | None, typer.Option(help="auto, compiled or python.")] = None
     on_fault: Annotated[str | None, typer.Option(help="disqualify, or raise to stop with the traceback.")] = None
     time_limit: Annotated[float | None, _number("For one move of a bot. Default: 5.", "SECONDS")] = None
+    match_time_limit: Annotated[
+        float | None, _number("For all moves of a bot in a match. Default: 10, and 0.01 more a move.", "SECONDS")
+    ] = None
     memory_limit: Annotated[float | None, _number("For a match between bots. Default: 2.", "GB")] = None
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to play on.")] = None
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Store the run there, or resume it.")] = None

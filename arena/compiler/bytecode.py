@@ -3,9 +3,9 @@
 import contextlib
 import dis
 import functools
-import itertools
 from collections import ChainMap, deque
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -14,42 +14,52 @@ _STORES = ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_DEREF")
 _LOGGING_METHODS = ("append", "add", "extend")
 
 
-@dataclass(frozen=True)
+@dataclass
 class OuterNames:
-    """Globals and variables of a closure. One that is only ever appended to is among the `logged`, not the `read`."""
+    """Globals and variables of a closure. One that is only appended to or counted up is `logged`, and not `read`."""
 
-    read: frozenset[str]
-    logged: frozenset[str]
-    assigned: frozenset[str]
-    imported: frozenset[str]
+    read: set[str] = field(default_factory=set)
+    logged: set[str] = field(default_factory=set)
+    assigned: set[str] = field(default_factory=set)
+    imported: set[str] = field(default_factory=set)
+    compares_identity: bool = False  # with anything but None
 
 
 @functools.lru_cache(maxsize=4096)
 def outer_names(code: CodeType) -> OuterNames:
     """The names that the code uses, with those of the functions and comprehensions inside it."""
-    read: set[str] = set()
-    logged: set[str] = set()
-    assigned: set[str] = set()
-    imported: set[str] = set()
-    for instruction, following in itertools.pairwise(dis.get_instructions(code)):
+    names = OuterNames()
+    instructions = list(dis.get_instructions(code))
+    for place, instruction in enumerate(instructions):
         if instruction.opname in _LOADS:
-            is_logged = following.opname in ("LOAD_METHOD", "LOAD_ATTR") and following.argval in _LOGGING_METHODS
-            (logged if is_logged else read).add(instruction.argval)
+            uses = names.logged if _only_logs(instruction.argval, instructions[place + 1 : place + 4]) else names.read
+            uses.add(instruction.argval)
         elif instruction.opname in _STORES:
-            assigned.add(instruction.argval)
+            names.assigned.add(instruction.argval)
         elif instruction.opname == "IMPORT_NAME":
-            imported.add(instruction.argval)
+            names.imported.add(instruction.argval)
+        elif instruction.opname == "IS_OP" and instructions[place - 1].argval is not None:
+            names.compares_identity = True
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             inner = outer_names(constant)
-            read |= inner.read
-            logged |= inner.logged
-            assigned |= inner.assigned
-            imported |= inner.imported
-    own = set(code.co_cellvars)
-    return OuterNames(
-        frozenset(read - own), frozenset(logged - read - own), frozenset(assigned - own), frozenset(imported)
-    )
+            names.read |= inner.read
+            names.logged |= inner.logged
+            names.assigned |= inner.assigned
+            names.imported |= inner.imported
+            names.compares_identity |= inner.compares_identity
+    names.logged -= names.read
+    for uses in (names.read, names.logged, names.assigned):
+        uses.difference_update(code.co_cellvars)
+    return names
+
+
+def _only_logs(name: str, following: Sequence[dis.Instruction]) -> bool:
+    """Whether the instructions after a variable is loaded append to it, or count it up."""
+    if following[0].opname in ("LOAD_METHOD", "LOAD_ATTR"):
+        return following[0].argval in _LOGGING_METHODS
+    is_sum = len(following) == 3 and following[1].argrepr == "+="
+    return is_sum and following[2].opname in _STORES and following[2].argval == name
 
 
 def outer_values(function: FunctionType) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def is_ready(layout: Struct) -> bool:
 
 
 def entry_points(layout: Struct) -> list[int]:
-    """The addresses of the methods that a struct's class names in `entry_points`."""
+    """The addresses of the methods that a struct's class names in `_entry_points`."""
     with _lock:
         if layout in _refused:
             raise CannotCompile(_refused[layout])
@@ -102,7 +102,7 @@ def _load(program: bytes, layout: Struct) -> tuple[list[int], Any]:
     llvm.add_symbol("arena_interrupt", ctypes.addressof(interrupt))
     engine.add_object_file(llvm.ObjectFileRef.from_data(program[1:]))
     engine.finalize_object()
-    names = layout.cls.entry_points  # type: ignore[attr-defined]
+    names = layout.cls._entry_points  # type: ignore[attr-defined]
     return [engine.get_function_address(f"arena_{name}") for name in names], engine
 
 

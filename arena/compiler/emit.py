@@ -30,7 +30,7 @@ def program(layout: Struct) -> tuple[bytes, bool]:
     llvm.add_symbol("arena_interrupt", ctypes.addressof(code.interrupt))
     try:
         with warnings.catch_warnings(action="ignore"):
-            results = {name: _entry_point(layout, name) for name in layout.cls.entry_points}  # type: ignore[attr-defined]
+            results = {name: _entry_point(layout, name) for name in layout.cls._entry_points}  # type: ignore[attr-defined]
     except (CannotCompile, Widened):
         raise
     except Exception as error:

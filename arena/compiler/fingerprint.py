@@ -26,20 +26,20 @@ def is_installed(file: str) -> bool:
 
 
 class Fingerprint:
-    """Walks from `subject` through the attributes named in `roots`, and through every name that it meets.
+    """Walks from `subject` and its `state` through the attributes named in `roots`, and every name that it meets.
 
     An installed library counts by its version. With `users_code`, so does the arena, and everything else counts more
     widely, as any Python may use it: all attributes of a class, and the modules that a function imports.
     """
 
-    def __init__(self, subject: Any, roots: Iterable[str] = (), users_code: bool = False) -> None:
+    def __init__(self, subject: Any, roots: Iterable[str] = (), users_code: bool = False, state: object = None) -> None:
         self._users_code = users_code
         self.names = set(roots)
         self._packages = {_package(subject)} - {"arena"} | (set() if users_code else {"arena"})
         self._hash = hashlib.sha256()
         self._seen: dict[int, tuple[int, Any]] = {}
         self._namespaces: list[tuple[dict[str, Any], set[str]]] = []
-        self._visit(subject)
+        self._visit((subject, state))
         while self._open_namespaces():
             pass
         self.digest = self._hash.hexdigest()[:32]

@@ -178,7 +178,7 @@ class Image:
         if is_strategy:
             names = [*SHARED_FIELDS, *(name for name in names if name not in SHARED_FIELDS)]
         fields, left_out, owners = [], [], []
-        words = [0] * len(Strategy.entry_points) if is_strategy else []
+        words = [0] * len(Strategy._entry_points) if is_strategy else []
         outer, self._checked = self._checked, checked
         for name in names:
             try:
@@ -256,7 +256,7 @@ def class_fingerprint(cls: type) -> Fingerprint:
 
 def _fingerprint(cls: type) -> Fingerprint:
     methods = (name for name, _ in inspect.getmembers_static(cls) if not name.startswith("__"))
-    return Fingerprint(cls, getattr(cls, "entry_points", methods))
+    return Fingerprint(cls, getattr(cls, "_entry_points", methods))
 
 
 _built_in_fingerprint = functools.cache(_fingerprint)

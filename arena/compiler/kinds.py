@@ -68,7 +68,7 @@ class Struct:
     @functools.cached_property
     def slots(self) -> dict[str, tuple[int, "Kind"]]:
         """The word at which each field begins, and its kind."""
-        slots, word = {}, len(Strategy.entry_points) if issubclass(self.cls, Strategy) else 0
+        slots, word = {}, len(Strategy._entry_points) if issubclass(self.cls, Strategy) else 0
         for name, kind in self.fields:
             slots[name] = word, kind
             word += size(kind)

@@ -188,7 +188,7 @@ def _method(layout: Struct, name: str) -> Any:
 
 
 def _is_virtual(layout: Struct, name: str) -> bool:
-    return layout.cls is Strategy and name in Strategy.entry_points
+    return layout.cls is Strategy and name in Strategy._entry_points
 
 
 @templates.infer_getattr
@@ -226,7 +226,7 @@ def _call_method(context: Any, builder: Any, signature: Any, values: Any) -> Any
     if not _is_virtual(owner.layout, name):
         return context.get_function(_method(owner.layout, name), result(*arguments))(builder, values)
     function_type = context.call_conv.get_function_type(result, arguments).as_pointer()
-    function = builder.load(word_at(builder, values[0], Strategy.entry_points.index(name), function_type))
+    function = builder.load(word_at(builder, values[0], Strategy._entry_points.index(name), function_type))
     status, value = context.call_conv.call_function(builder, function, result, arguments, values)
     with cgutils.if_unlikely(builder, status.is_error):
         context.call_conv.return_status_propagate(builder, status)

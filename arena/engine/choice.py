@@ -9,21 +9,25 @@ from numpy.typing import NDArray
 
 from arena.compiler import code
 from arena.compiler.kinds import CannotCompile, Struct
-from arena.engine.kit import Kit, asks_for_compiling, is_bridged, is_trusted
+from arena.engine.kit import Kit, StartFailed, asks_for_compiling, is_bridged, is_trusted
 from arena.engine.schedule import Schedule
 from arena.engine.settings import Engine
 from arena.interfaces.catalogue import is_built_in
+from arena.interfaces.matrix import MatrixGame
 from arena.interfaces.numerics import Ints
 
 # In seconds, roughly; only their ratio to the interpreter's measured pace matters.
 LOADING, COMPILING_LOOP, COMPILING_CLASS, STARTING_NUMBA = 0.04, 4.0, 0.4, 1.0
-SEAT_ROUND, SEAT_START = 3e-6, 5e-5
+SEAT_ROUND, SEAT_START, PAYOFF_VISIT = 3e-6, 5e-5, 3e-7
 
 
 def interpreted_seconds(schedule: Schedule, repetitions: int) -> float:
     """A first guess at how long the interpreter needs for that many repetitions."""
     per_round = sum(SEAT_ROUND * (1 + seat.n_sites / 10) for seat in schedule.seats)
-    return repetitions * (schedule.settings.rounds * per_round + SEAT_START * len(schedule.seats))
+    seconds = schedule.settings.rounds * per_round + SEAT_START * len(schedule.seats)
+    if isinstance(schedule.game, MatrixGame) and len(schedule.seats) > 2:  # each Nash gap visits every payoff
+        seconds += PAYOFF_VISIT * schedule.game.payoffs.size * (len(schedule.points.gauged) + 2)
+    return repetitions * seconds
 
 
 def compiled_matches(
@@ -33,18 +37,21 @@ def compiled_matches(
     repetitions: int,
     elsewhere: NDArray[np.bool_],
     engine: Engine,
+    may_defer: bool,
     lanes: int,
     tell: Callable[[str], None],
-) -> NDArray[np.bool_]:
-    """Which of the schedule's matches to compile, when `matches` are left with so many `repetitions` in all.
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which of the schedule's matches to compile, and which others could be but are not expected to repay it,
+    when `matches` are left with so many `repetitions` in all.
 
     Matches of built-ins and of files' functions are compiled where that is faster. A user's class is compiled whenever
     it asks to be and can be, since its floats may differ in the last bit. Those that play `elsewhere` are not tried.
     """
     players, seating = kit.setup.players, schedule.seating
     chosen = np.zeros(len(seating), np.bool_)
+    deferred = chosen.copy()
     if engine == "python":
-        return chosen
+        return chosen, deferred
     asks = np.array([asks_for_compiling(player) or is_bridged(player) for player in players.values()])
     if engine == "compiled":
         for label in [players[i].label for i in np.flatnonzero(~asks).tolist()] + [schedule.game.label] * (
@@ -54,10 +61,11 @@ def compiled_matches(
     chosen[matches] = asks[seating[matches]].all(axis=1) & schedule.game.compiled
     trusted = np.array([is_trusted(player) or is_bridged(player) for player in players.values()])
     free = chosen & trusted[seating].all(axis=1) & is_built_in(type(schedule.game))
-    if engine == "auto" and free.any():
+    if engine == "auto" and free.any() and may_defer:
         share = repetitions * int(free.sum()) // len(matches)
         if not _pays_to_compile(kit, schedule, np.flatnonzero(free), share, lanes):
             chosen &= ~free
+            deferred = free
     for seat in range(seating.shape[1]):
         here = chosen & ~elsewhere[seating].any(axis=1)
         for player in np.unique(seating[here, seat]).tolist():
@@ -66,17 +74,17 @@ def compiled_matches(
     first = np.flatnonzero(chosen & ~elsewhere[seating].any(axis=1))[:1]
     if len(first) and not _compiles(lambda: kit.warm_up(_blocks(schedule, first)), schedule.game.label, tell):
         chosen[:] = False
-    return chosen
+    return chosen, deferred
 
 
 def _compiles(attempt: Callable[[], object], label: str, tell: Callable[[str], None]) -> bool:
     try:
         attempt()
+    except StartFailed:
+        return False
     except CannotCompile as reason:
         tell(f"{label} is interpreted: {reason}.")
         return False
-    except Exception:
-        return False  # `start` raised; the interpreter will meet that again, and report it in its place
     return True
 
 
@@ -101,10 +109,10 @@ def _pays_to_compile(kit: Kit, schedule: Schedule, matches: Ints, repetitions: i
         if cost == 0:
             return True
         has_files = any(map(is_bridged, kit.setup.players.values()))  # whose code must not be tried in this process
-        seconds = guess if has_files else repetitions * _pace(kit, schedule, matches)
+        seconds = guess if has_files else max(guess / 2, repetitions * _pace(kit, schedule, matches))
         return _has_waited(seconds / lanes, cost + STARTING_NUMBA)
-    except Exception:
-        return False
+    except CannotCompile:
+        return True  # so that it is tried, and the reason is told
 
 
 def _has_waited(seconds: float, cost: float) -> bool:

@@ -4,13 +4,17 @@ import contextlib
 import dataclasses
 import functools
 import pickle
+import sys
 import threading
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, Self
 
+import numpy as np
+
 from arena.engine.columns import PULSE_SIZE
-from arena.engine.kit import Batch, Kit, Outcome
+from arena.engine.identity import arena_digest, is_users
+from arena.engine.kit import Batch, Kit, Outcome, Setup
 from arena.engine.lanes import Lane, Parcel, WorkerLane
 from arena.engine.served import portable
 from arena.engine.settings import Options
@@ -23,7 +27,8 @@ CONNECTING_SECONDS = 10
 class Cluster:
     """A client of the scheduler in the options: the user's own, or one that ends with the `with` block."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, watches_files: bool) -> None:
+        self._watches_files = watches_files
         self._scheduler, self._options = options.scheduler, dataclasses.replace(options, scheduler=None)
         self._cleanup = contextlib.ExitStack()
 
@@ -42,6 +47,14 @@ class Cluster:
         if not self._client.nthreads():
             note("The cluster has no workers yet; waiting for one.")
             self._client.wait_for_workers(1)
+        try:
+            for versions in self._client.get_versions(packages=["numpy"])["workers"].values():
+                _check_software(
+                    _software(versions["packages"]["python"], versions["packages"]["numpy"]), _own_software()
+                )
+        except InputError:
+            self.__exit__()
+            raise
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -50,7 +63,9 @@ class Cluster:
 
     def lanes(self, parcel: Parcel) -> list[Lane]:
         """Two lanes for each thread of the cluster, so that none waits for its next batch."""
-        job = _Job(uuid.uuid4().hex, VERSION, parcel.contents, parcel.limited, self._options)
+        job = _Job(
+            uuid.uuid4().hex, _own_software(), parcel.contents, parcel.limited, self._options, self._watches_files
+        )
         # A task, unlike scattered data, is made again if the worker that held it dies.
         held = self._client.submit(pickle.loads, pickle.dumps(job), pure=False)
         return [_ClusterLane(self._client, held) for _ in range(2 * max(1, sum(self._client.nthreads().values())))]
@@ -59,10 +74,27 @@ class Cluster:
 @dataclasses.dataclass(frozen=True)
 class _Job:
     name: str
-    version: str
+    software: Mapping[str, str]
     setup: bytes
     limited: Collection[int]
     options: Options
+    watches_files: bool
+
+
+def _software(python: str, numpy: str) -> dict[str, str]:
+    """Code travels as bytecode, which is that of one Python, and each NumPy may draw other numbers."""
+    return {"Python": ".".join(python.split(".")[:2]), "NumPy": ".".join(numpy.split(".")[:2])}
+
+
+def _own_software() -> dict[str, str]:
+    python = f"{sys.version_info[0]}.{sys.version_info[1]}"
+    return _software(python, np.__version__) | {"arena": f"{VERSION} (source {arena_digest()[:8]})"}
+
+
+def _check_software(workers: Mapping[str, str], jobs: Mapping[str, str]) -> None:
+    for name, version in workers.items():
+        if version != jobs[name]:
+            raise InputError(f"A Dask worker has {name} {version}, but this job needs {jobs[name]}; install the same.")
 
 
 class _ClusterLane:
@@ -79,22 +111,25 @@ class _ClusterLane:
             raise InputError(f"The cluster failed: {error!r:.200}. With --out, the same command resumes.") from error
 
 
+def _has_users_code(setup: Setup) -> bool:
+    return is_users(setup.game) or any(map(is_users, setup.players.values()))
+
+
 _thread = threading.local()
 
 
 def _play(job: _Job, pickled_batch: bytes) -> Outcome:
     """On a Dask worker: compiled batches on its own thread, the others in a process of that thread."""
-    if job.version != VERSION:
-        raise InputError(f"A Dask worker has arena {VERSION}, but this job needs {job.version}; install the same.")
+    _check_software(_own_software(), job.software)  # a worker may have joined since the job began
     batch: Batch = pickle.loads(pickled_batch)
     if getattr(_thread, "job", None) != job.name:
         if isinstance(getattr(_thread, "lane", None), WorkerLane):
             _thread.lane.close()
         setup = pickle.loads(job.setup)
-        if batch.compiled and not job.limited:
+        if batch.compiled and not job.limited and not (job.watches_files and _has_users_code(setup)):
             _thread.lane = Kit(setup)
         else:
-            _thread.lane = WorkerLane(job.options, quiet=bool(job.limited))
+            _thread.lane = WorkerLane(job.options, bool(job.limited), job.watches_files)
             _thread.lane.parcel = Parcel(setup, job.limited)
         _thread.job = job.name
     outcome: Outcome = _thread.lane.play(batch)

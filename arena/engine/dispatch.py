@@ -1,23 +1,26 @@
 """Runs a schedule's blocks: compiled ones on threads, the others in this process or in workers."""
 
 import contextlib
+import itertools
 import os
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.compiler import code
 from arena.engine import choice
-from arena.engine.columns import ROUND, ROW, STOP
+from arena.engine.columns import BLOCK, NOBODY, ROW, SEAT, STOP
 from arena.engine.docket import Docket
-from arena.engine.faults import Fault
-from arena.engine.guard import globals_restored
-from arena.engine.kit import Kit, Outcome, Setup, is_bridged, is_trusted
+from arena.engine.faults import Fault, LeftOut
+from arena.engine.kit import Batch, Kit, Outcome, Setup, is_bridged, is_trusted
 from arena.engine.lanes import CannotSend, Lane, Parcel, WorkerLane
-from arena.engine.progress import progress_bar
+from arena.engine.opened_files import watch_files
+from arena.engine.private_random import globals_restored
+from arena.engine.progress import SlowMoves, monitor
 from arena.engine.settings import Options
 from arena.engine.tally import Tally
 from arena.interfaces.errors import note
@@ -25,6 +28,7 @@ from arena.interfaces.numerics import Ints
 from arena.interfaces.strategy import Strategy, family
 
 BATCH_SECONDS = 0.1
+PATIENCE = 3.0  # seconds of interpreted play, after which a job that is far from done is compiled after all
 WORTH_A_PROCESS = 0.5  # seconds of interpreted play
 
 
@@ -36,13 +40,18 @@ def cores() -> int:
 class Dispatcher:
     """Plays the schedules of one tournament. Its worker processes end with its `with` block."""
 
-    def __init__(self, options: Options, silent: bool = False) -> None:
+    def __init__(self, options: Options, silent: bool = False, watches_files: bool = False) -> None:
+        self.watches_files = watches_files
+        self.files: dict[str, str] = {}  # that users' code has opened, with their digests
+        self.left_out: list[LeftOut] = []
         self._silent = silent
         self.options, self.faults, self.notes = options, list[Fault](), list[str]()
         self.n_workers = options.workers or cores()
-        self.workers = {quiet: [WorkerLane(options, quiet) for _ in range(self.n_workers)] for quiet in (False, True)}
+        self.workers = {
+            quiet: [WorkerLane(options, quiet, watches_files) for _ in range(self.n_workers)] for quiet in (False, True)
+        }
         self._cleanup = contextlib.ExitStack()
-        self._busy: dict[Lane, None] = {}
+        self._busy: dict[Lane, Batch] = {}
         self._halt = threading.Event()
 
     def __enter__(self) -> Self:
@@ -52,7 +61,7 @@ class Dispatcher:
         if self.options.scheduler is not None:
             from arena.engine.cluster import Cluster
 
-            self._cluster = self._cleanup.enter_context(Cluster(self.options))
+            self._cluster = self._cleanup.enter_context(Cluster(self.options, self.watches_files))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -96,29 +105,53 @@ class Dispatcher:
         at_terminal = np.asarray(np.array([player.interactive for player in players])[schedule.seating].any(axis=1))
         boxed = contained[schedule.seating].any(axis=1) & ~at_terminal
         self._total, self._played, self._task = int(docket.repetitions(blocks).sum()), 0, "Compiling"
-        with progress_bar(self._status, wanted=not at_terminal.any()):
-            elsewhere = (contained & ~np.array(list(map(is_bridged, players)))) | (self.options.scheduler is not None)
-            matches = np.unique(schedule.locate(blocks)[0])
-            compiled = choice.compiled_matches(
-                kit,
-                schedule,
-                matches,
-                self._total,
-                elsewhere,
-                self.options.engine,
-                min(self.n_workers, len(blocks)),
-                self.tell,
-            )
-            self._task = "Playing"
+        self._slow_moves = SlowMoves()
+        self._interpreting_since: float | None = None
+        self._has_overrun = False
+        elsewhere = (contained & ~np.array(list(map(is_bridged, players)))) | (self.options.scheduler is not None)
+        with contextlib.ExitStack() as following:
+            following.enter_context(self._naming_the_slow())
+            following.enter_context(monitor(self._tick, shows_bar=not at_terminal.any()))
+            if self.watches_files:
+                following.enter_context(watch_files(self.files))
+            compiled, deferred = self._select_engines(kit, blocks, elsewhere)
             while len(blocks):
                 match = schedule.locate(blocks)[0]
                 self._work(kit, blocks[at_terminal[match]], False)
-                for in_box, is_compiled in ((False, True), (False, False), (True, True), (True, False)):
-                    these = (boxed == in_box) & (compiled == is_compiled) & ~at_terminal
+                for is_deferred, in_box, is_compiled in itertools.product((True, False), (False, True), (True, False)):
+                    these = (deferred == is_deferred) & (boxed == in_box) & (compiled == is_compiled) & ~at_terminal
                     if len(part := docket.wanted(blocks[these[match]])):
+                        self._interpreting_since = time.perf_counter() if is_deferred else None
                         self._play(kit, part, is_compiled, set(np.flatnonzero(contained).tolist()) if in_box else set())
+                self._interpreting_since = None
                 blocks = docket.wanted(tally.pending())
+                if self._has_overrun and deferred.any() and len(blocks):
+                    self._halt.clear()
+                    compiled, deferred = self._select_engines(kit, blocks, elsewhere)
+        self._halt.clear()
         self.faults += docket.faults
+
+    def _select_engines(
+        self, kit: Kit, blocks: Ints, elsewhere: NDArray[np.bool_]
+    ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        schedule = self._docket.tally.schedule
+        matches = np.unique(schedule.locate(blocks)[0])
+        lanes = min(self.n_workers, len(blocks))
+        self._task = "Compiling"
+        engines = choice.compiled_matches(
+            kit, schedule, matches, self._total, elsewhere, self.options.engine, not self._has_overrun, lanes, self.tell
+        )
+        self._task = "Playing"
+        return engines
+
+    @contextlib.contextmanager
+    def _naming_the_slow(self) -> Iterator[None]:
+        try:
+            yield
+        except KeyboardInterrupt:
+            if slow := self._slow_moves.slowest():
+                note(f"The run was waiting for {slow}, whose moves are slow.")
+            raise
 
     def _play(self, kit: Kit, blocks: Ints, compiled: bool, limited: set[int]) -> None:
         docket, schedule = self._docket, self._docket.tally.schedule
@@ -160,10 +193,13 @@ class Dispatcher:
 
     def _work(self, lane: Lane, blocks: Ints, compiled: bool) -> None:
         docket = self._docket
+        lane.pulse[STOP] = 0
         while not self._halt.is_set() and len(blocks := docket.wanted(blocks)):
-            lane.pulse[ROW], self._busy[lane] = 0, None
-            outcome = lane.play(docket.batch(blocks, compiled))
+            lane.pulse[ROW] = lane.pulse[BLOCK] = 0
+            self._busy[lane] = docket.batch(blocks, compiled)
+            outcome = lane.play(self._busy[lane])
             del self._busy[lane]
+            self.files.update(outcome.files)
             self._played += int(docket.repetitions(blocks[: outcome.done]).sum())
             docket.enter(blocks, outcome)
             for text in outcome.notes:
@@ -205,7 +241,27 @@ class Dispatcher:
                 thread.join(max(0, deadline - time.perf_counter()))
         code.interrupt.value = 0
 
-    def _status(self) -> tuple[str, float]:
-        rounds = self._docket.tally.schedule.settings.rounds
-        under_way = sum(lane.pulse[ROW] + max(0, lane.pulse[ROUND]) / rounds for lane in list(self._busy))
-        return self._task, (self._played + under_way) / self._total
+    def _tick(self) -> tuple[str, float]:
+        """Look at the lanes. Returns what they are doing, and the share of the run that is done."""
+        schedule = self._docket.tally.schedule
+        played = float(self._played)
+        for lane, batch in list(self._busy.items()):
+            block, row, round_number, seat = lane.pulse[BLOCK : SEAT + 1].tolist()
+            played += row + max(0, round_number) / schedule.settings.rounds
+            if seat != NOBODY and round_number >= 0 and block < len(batch.blocks):
+                position = id(batch), row, round_number, seat
+                self._slow_moves.see(lane, position, schedule.labels[batch.player(block, seat)])
+        self._stop_if_overrun(played / self._total)
+        slow = self._slow_moves.slowest()
+        return f"{self._task}; {slow} is slow" if slow else self._task, played / self._total
+
+    def _stop_if_overrun(self, share_done: float) -> None:
+        """Stop the interpreter where it was expected to finish before compiling could, and will not."""
+        since = self._interpreting_since
+        if since is None or (seconds := time.perf_counter() - since) < PATIENCE:
+            return
+        if self._has_overrun or seconds * (1 - share_done) > PATIENCE * share_done:
+            self._has_overrun = True
+            self._halt.set()
+            for lane, batch in list(self._busy.items()):
+                lane.pulse[STOP] = int(not batch.compiled)

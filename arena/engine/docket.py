@@ -7,7 +7,7 @@ import numpy as np
 
 from arena.engine.faults import Fault
 from arena.engine.kit import Batch, Outcome
-from arena.engine.tally import Tally
+from arena.engine.tally import COMPILED, PYTHON, Tally
 from arena.interfaces.numerics import Ints
 
 MAX_BATCH_NUMBERS = 2_000_000
@@ -82,7 +82,8 @@ class Docket:
         """Take in the outcome of their batch."""
         if outcome.done and outcome.sheets:
             done = blocks[: outcome.done]
-            self.tally.enter(done, self.tally.done[done], self.repetitions(done), outcome.sheets)
+            engine = COMPILED if outcome.compiled else PYTHON
+            self.tally.enter(done, self.tally.done[done], self.repetitions(done), outcome.sheets, engine)
             with self._lock:
                 self._keep(done)
         if outcome.fault:

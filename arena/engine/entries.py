@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from arena.engine.faults import LeftOut
 from arena.engine.files import FilePlayer
 from arena.engine.guard import FunctionPlayer
 from arena.interfaces import catalogue
-from arena.interfaces.errors import InputError, note, unknown
+from arena.interfaces.errors import InputError, unknown
 from arena.interfaces.spec import Spec, parse
 from arena.interfaces.strategy import Strategy
 
 _NOBODYS = ("__init__.py", "__pycache__", "__MACOSX")
-_CALL = re.compile(r"\s*\w+\s*(\(.*\)\s*)?", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -31,43 +31,48 @@ class Entry:
     role: str | None = None
     optional: bool = False
     collection: str | None = None
+    is_asked_for: bool = True  # or else it is of the usual field
 
 
-def entries(given: Any) -> list[Entry]:
-    """The entries of a list of players, or of a mapping from roles to such lists. The role None stands for all."""
+def entries(given: Any, left_out: list[LeftOut] | None = None) -> list[Entry]:
+    """The entries of a list of players, or of a mapping from roles to such lists. The role None stands for all.
+
+    The files of a folder that are no bots are added to `left_out`.
+    """
+    left_out = [] if left_out is None else left_out
     found = []
     for role, players in given.items() if isinstance(given, Mapping) else [(None, given)]:
         is_list = isinstance(players, Iterable) and not isinstance(players, str)
         for item in players if is_list else [players]:
-            found += [replace(entry, role=role) for entry in _players(item)]
+            found += [replace(entry, role=role) for entry in _players(item, left_out)]
     return _told_apart(found)
 
 
-def _players(item: Any) -> list[Entry]:
+def _players(item: Any, left_out: list[LeftOut]) -> list[Entry]:
     if isinstance(item, type) and issubclass(item, Strategy):
         item = item()
     if isinstance(item, Strategy):
-        return [Entry(item)]
+        return [Entry(item._snapshot())]
     if isinstance(item, os.PathLike):
-        return _files(Path(item))
+        return _files(Path(item), left_out)
     if isinstance(item, str):
-        return _players_from_text(item)
+        return _players_from_text(item, left_out)
     if callable(item) and not isinstance(item, type):
         if "_has_name" in getattr(item, "__dict__", {}):
-            return _players(item())
+            return _players(item(), left_out)
         return [Entry(FunctionPlayer(play=item, name=getattr(item, "__name__", type(item).__name__)))]
     raise InputError(f"A player is a spec, a .py file, a folder, a function or an arena.Strategy, not {item!r:.60}.")
 
 
-def _players_from_text(text: str) -> list[Entry]:
+def _players_from_text(text: str, left_out: list[LeftOut]) -> list[Entry]:
     groups, libraries, name = catalogue.groups(), catalogue.registered("library"), text.strip()
     if name in groups:
         return [Entry(catalogue.build("strategy", Spec(member)), optional=True) for member in groups[name]]
     if name in catalogue.registered("strategy"):
         return [Entry(catalogue.build("strategy", Spec(name)))]
-    is_call = _CALL.fullmatch(text) and "(" in text
-    if not is_call and name and (os.path.exists(text) or re.fullmatch(r"[^(]*([/\\][^(]*|\.py)", name, re.IGNORECASE)):  # noqa: PTH110
-        return _files(Path(text))
+    looks_like_path = re.fullmatch(r"[^(]*([/\\][^(]*|\.py)", name, re.IGNORECASE)
+    if name and (os.path.exists(text) or looks_like_path):  # noqa: PTH110 (a spec may be too long for Path)
+        return _files(Path(text), left_out)
     if library := re.fullmatch(r"(\w+):(.*)", name):
         if library[1] not in libraries:
             raise unknown("library of players", library[1], libraries)
@@ -80,7 +85,7 @@ def _players_from_text(text: str) -> list[Entry]:
     return [Entry(catalogue.build("strategy", spec)) for spec in parse(text)]
 
 
-def _files(path: Path) -> list[Entry]:
+def _files(path: Path, left_out: list[LeftOut]) -> list[Entry]:
     if not path.is_dir():
         if path.exists() and path.suffix.lower() != ".py":
             raise InputError(f"{path} cannot enter as a player: a bot is a .py file.")
@@ -89,11 +94,10 @@ def _files(path: Path) -> list[Entry]:
         file for file in sorted(path.rglob("*")) if file.is_file() and not _is_set_aside(file.relative_to(path), path)
     ]
     found = [file for file in files if file.suffix.lower() == ".py"]
-    if others := [str(file.relative_to(path)) for file in files if file.suffix.lower() != ".py"]:
-        note(f"In {path}, only .py files enter, not {', '.join(others[:10])}{', ...' * (len(others) > 10)}")
+    left_out += [LeftOut(str(file), None, "only .py files enter") for file in files if file.suffix.lower() != ".py"]
     if not found:
         raise InputError(f"The folder {path} holds no .py file.")
-    return [Entry(FilePlayer.read(file, file.stem)) for file in found]
+    return [Entry(FilePlayer.read(file, file.stem, is_submission=True)) for file in found]
 
 
 def _is_set_aside(file: Path, folder: Path) -> bool:

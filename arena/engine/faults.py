@@ -1,17 +1,17 @@
 """What went wrong with a player, and where."""
 
-import functools
-import importlib.util
 import inspect
-import os
 import traceback
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.compiler.fingerprint import is_installed
 from arena.engine.files import FilePlayer
 from arena.engine.guard import FunctionPlayer
+from arena.engine.user_code import is_user_code
 from arena.interfaces.errors import InputError
 from arena.interfaces.strategy import Strategy, defines
+
+MAX_NAMED = 40
 
 
 @dataclass(frozen=True)
@@ -29,21 +29,38 @@ class Fault:
         return f"{self.player}{place}, {'before play' if self.round is None else f'round {self.round}'}: {self.message}"
 
 
+@dataclass(frozen=True)
+class LeftOut:
+    """A player that does not play in a `game` (None: in any), or a file or class that is no entry."""
+
+    name: str
+    game: str | None
+    reason: str
+
+
+def describe_left_out(left_out: Sequence[LeftOut]) -> list[str]:
+    """A sentence for each game and reason."""
+    groups: dict[tuple[str | None, str], list[str]] = {}
+    for entry in left_out:
+        groups.setdefault((entry.game, entry.reason), []).append(entry.name)
+    sentences = []
+    for (game, reason), names in groups.items():
+        who = ", ".join(names[:MAX_NAMED])
+        if len(names) > MAX_NAMED:
+            who += f" and {len(names) - MAX_NAMED:,} more"
+        if len(names) > 1:
+            who = f"Each of {who}"
+        sentences.append(f"{who} sits out {game}: {reason}." if game else f"{who} is left out: {reason}.")
+    return sentences
+
+
 class PlayerError(RuntimeError):
     """A player failed in a way that has no exception of its own to raise: it hung, crashed or exited."""
 
 
-@functools.cache
-def _own_folders() -> tuple[str, ...]:
-    specs = map(importlib.util.find_spec, ("arena", "arena.games", "arena.strategies"))
-    return tuple(os.path.dirname(spec.origin) + os.sep for spec in specs if spec and spec.origin)  # noqa: PTH120
-
-
 def is_users(file: str) -> bool:
-    """Whether code from that file belongs to neither a library nor the arena."""
-    return (
-        not is_installed(file) and not file.startswith(_own_folders()) and file != "<string>"
-    )  # a dataclass's methods
+    """Whether a fault may be placed in that file. "<string>" holds the methods that a dataclass was given."""
+    return is_user_code(file) and file != "<string>"
 
 
 def fault_of(player: Strategy, number: int, message: str, line: int | None = None) -> Fault:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from arena.engine.dispatch import Dispatcher
 from arena.engine.entries import Entry
-from arena.engine.faults import fault_of
+from arena.engine.faults import LeftOut, fault_of
 from arena.engine.files import FilePlayer
 from arena.engine.identity import identity
 from arena.engine.kit import Outcome
@@ -47,6 +47,8 @@ def surveyed(entries: Sequence[Entry], seats: Sequence[Seat], dispatcher: Dispat
                 dispatcher.disqualify(Outcome(fault=fault_of(player, -1, reason), error=InputError(reason)), player)
             else:
                 held[file.label].append(player)
+            reason = "a file in a folder is one entry, its last class that nothing extends"
+            dispatcher.left_out += [LeftOut(f"{file.label}:{name}", None, reason) for name in player.unentered]
     return [
         dataclasses.replace(entry, player=player)
         for entry in entries
@@ -70,14 +72,17 @@ def by_label(entries: Sequence[Entry]) -> dict[str, Strategy]:
 
 
 def schedules(
-    games: Sequence[Game], entries: Sequence[Entry], settings: Settings, edges: Any, tell: Callable[[str], None]
+    games: Sequence[Game], entries: Sequence[Entry], settings: Settings, edges: Any, left_out: list[LeftOut]
 ) -> list[Schedule]:
-    """Each game's schedule. A player that was named must fit some seat of some game."""
+    """Each game's schedule. A player that was named must fit some seat of some game.
+
+    Those that sit out a game are added to `left_out`.
+    """
     seats = [settings.seats(game) for game in games]
     roles = list(dict.fromkeys(seat.role for its_seats in seats for seat in its_seats))
     candidates: dict[Seat, set[str]] = {seat: set() for its_seats in seats for seat in its_seats}
     unseated = {entry.collection: "" for entry in entries if entry.collection}  # with a reason, until a member fits
-    absent: dict[str, list[str]] = {}  # the members of collections that sit out a game, by game and reason
+    absent: dict[tuple[str, str], str] = {}  # the reason, by player and game
     for entry in entries:
         if entry.role is not None and entry.role not in roles:
             raise unknown("role", str(entry.role), roles)
@@ -95,14 +100,12 @@ def schedules(
             if reason is None:
                 candidates[seat].add(entry.player.label)
         for label, in_game in itertools.groupby(reasons, key=lambda seat: seat.game_label):
-            if all(said := [reasons[seat] for seat in in_game]) and not entry.optional:
-                tell(f"{entry.player.label} sits out {label}: {said[0]}.")
-            elif all(said) and entry.collection:
-                absent.setdefault(f"sits out {label}: {said[0]}.", []).append(entry.player.label)
+            if all(said := [reasons[seat] for seat in in_game]) and entry.is_asked_for:
+                absent[entry.player.label, label] = str(said[0])
     for collection, refusal in unseated.items():
         raise InputError(f"{collection} {refusal}")
-    for text, labels in absent.items():
-        tell(f"{'Each of ' * (len(labels) > 1)}{', '.join(labels)} {text}")
+    seated = {(label, seat.game_label) for seat, labels in candidates.items() for label in labels}
+    left_out += [LeftOut(*key, reason) for key, reason in absent.items() if key not in seated]
     by_role = any(entry.role is not None for entry in entries)
     people = {entry.player.label for entry in entries if entry.player.interactive}
     return [

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from arena.engine.guard import FunctionPlayer
-from arena.engine.private_random import importer
+from arena.engine.private_random import PrivateRandom
 from arena.interfaces.catalogue import BOT_MODULE
 from arena.interfaces.errors import InputError
 from arena.interfaces.seat import Seat
@@ -32,12 +32,14 @@ class FilePlayer(Strategy):
     location: str
     source: bytes
     entry: str = "play"
+    is_submission: bool = False  # whether it is in a folder of files that are one entry each
+    unentered: Sequence[str] = ()  # the other classes of a submission
     is_function: bool = False
     asks_for_compiling: bool = False
     misfits: Any = None  # by `seat_key`, why the entry cannot play there
 
     @classmethod
-    def read(cls, path: Path, label: str) -> "FilePlayer":
+    def read(cls, path: Path, label: str, is_submission: bool = False) -> "FilePlayer":
         """The file, before anyone knows what is in it."""
         try:
             if path.stat().st_size > MAX_FILE_SIZE:
@@ -45,7 +47,9 @@ class FilePlayer(Strategy):
             source = path.read_bytes()
             if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's, which Python cannot read
                 source = source.decode("utf-16", "replace").encode()
-            return cls(path=str(path), location=str(path.absolute()), source=source, name=label)
+            return cls(
+                path=str(path), location=str(path.absolute()), source=source, is_submission=is_submission, name=label
+            )
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
@@ -55,13 +59,14 @@ class FilePlayer(Strategy):
     def pick(self) -> Any:
         raise NotImplementedError("`load` gives the strategy that plays")
 
-    def run(self) -> ModuleType:
+    def run(self, private: PrivateRandom) -> ModuleType:
         """The file as a new module."""
         module = ModuleType(BOT_MODULE + hashlib.sha256(self.source).hexdigest()[:12])
-        vars(module).update(__file__=self.location, __builtins__=vars(builtins) | {"__import__": importer(self.source)})
+        vars(module).update(__file__=self.location, __builtins__=vars(builtins) | {"__import__": private.import_module})
         sys.modules[module.__name__] = module
         with np.errstate(), warnings.catch_warnings():  # what it sets of these must not fail its opponent
             exec(_code(self.source, self.path), vars(module))
+        private.reseed_all(vars(module).values())
         return module
 
     def load(self, module: ModuleType) -> Strategy:
@@ -71,7 +76,7 @@ class FilePlayer(Strategy):
 
     def survey(self, seats: Sequence[Seat]) -> list["FilePlayer"]:
         """The entries in the file, each knowing which of these seats it fits."""
-        module = self.run()
+        module = self.run(PrivateRandom((), on_use=lambda: None))
         classes = {
             found: name
             for name, found in vars(module).items()
@@ -80,10 +85,18 @@ class FilePlayer(Strategy):
         }
         if not classes and not callable(vars(module).get("play")):
             raise InputError("it defines neither a function play(mine, theirs) nor an arena.Strategy with act")
+        names = list(classes.values()) or ["play"]
+        unentered = []
+        if self.is_submission and classes:
+            extended = {base for cls in classes for base in cls.__mro__[1:]}
+            *unentered, last = [name for cls, name in classes.items() if cls not in extended]
+            names = [last]
         entries = []
-        for name in classes.values() or ["play"]:
-            label = f"{self.name}:{name}" if len(classes) > 1 else self.name
-            entry = FilePlayer(path=self.path, location=self.location, source=self.source, entry=name, name=label)
+        for name in names:
+            label = f"{self.name}:{name}" if len(names) > 1 else self.name
+            entry = FilePlayer(
+                path=self.path, location=self.location, source=self.source, entry=name, unentered=unentered, name=label
+            )
             strategy = entry.load(module)
             entry.asks_for_compiling, entry.is_function = strategy.compiled, not classes
             entry.misfits = {seat_key(seat): misfit(strategy, seat) for seat in seats}

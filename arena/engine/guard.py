@@ -1,36 +1,20 @@
 """Stands between the interpreted loop and code that may do anything."""
 
 import contextlib
+import copy
+import numbers
 import operator
-import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from arena.interfaces.errors import IllegalMove
+from arena.engine.comparisons import ComparisonWatch
+from arena.interfaces.errors import IllegalMove, InputError
 from arena.interfaces.numerics import Ints
 from arena.interfaces.seat import Seat
 from arena.interfaces.strategy import Strategy, defines
 from arena.interfaces.turn import Turn
-
-
-def seed_globals(key: tuple[int, ...]) -> None:
-    """Seed `random` and `np.random`, for the bots that use them."""
-    seed = hash(key)  # of integers, so the same in every process
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
-
-
-@contextlib.contextmanager
-def globals_restored() -> Iterator[None]:
-    """Leave the caller's `random` and `np.random` as they were."""
-    states = random.getstate(), np.random.get_state()
-    try:
-        yield
-    finally:
-        random.setstate(states[0])
-        np.random.set_state(states[1])
 
 
 def as_action(move: Any, seat: Seat) -> int:
@@ -39,14 +23,32 @@ def as_action(move: Any, seat: Seat) -> int:
         return seat.actions.index(move)
     if isinstance(move, int | np.integer | np.bool_) and 0 <= move < seat.n_actions:
         return int(move)
-    names = ", ".join(map(repr, seat.actions[:8])) + (", ..." if seat.n_actions > 8 else "")
-    raise IllegalMove(f"it played {move!r:.60}, but the moves are {names}, or 0 to {seat.n_actions - 1}")
+    raise IllegalMove(f"it played {move!r:.60}, but the moves are {_names(seat)}, or 0 to {seat.n_actions - 1}")
+
+
+def _names(seat: Seat) -> str:
+    return ", ".join(map(repr, seat.actions[:8])) + (", ..." if seat.n_actions > 8 else "")
+
+
+def _action_of_function(move: Any, seat: Seat) -> int:
+    """As `as_action`. But a function sees only names, so its number may be a name, and its True could be any move."""
+    if isinstance(move, bool | np.bool_):
+        if str(move) in seat.actions:
+            return seat.actions.index(str(move))
+        raise IllegalMove(f"it played {move}, which could stand for any move; return one of {_names(seat)}")
+    if not isinstance(move, numbers.Real) or not seat.has_numeric_name(float(move)):
+        return as_action(move, seat)
+    try:
+        return seat.action(int(float(move)) if float(move).is_integer() else float(move))
+    except InputError as error:
+        raise IllegalMove(f"its move {str(error).rstrip('.')}") from None
 
 
 class Guarded:
     """A user's strategy, whose moves may have any type, and which may keep the turns that it is given."""
 
-    def __init__(self, player: Strategy, seat: Seat) -> None:
+    def __init__(self, player: Strategy, seat: Seat, watch: ComparisonWatch | None) -> None:
+        self._watch = watch
         self._player, self._seat, self._n_actions = player, seat, seat.n_actions
         self._observes, self._picks = defines(player, "observe"), defines(player, "pick")
         self.report = player.report
@@ -66,7 +68,14 @@ class Guarded:
 
     def observe(self, turn: Turn) -> None:
         if self._observes:
-            self._player.observe(turn.__copy__())
+            kept = turn.__copy__()
+            if self._watch is None:
+                return self._player.observe(kept)
+            kept.action = self._watch.number(kept.action)
+            kept._others = self._watch.number(kept._others)
+            self._player.observe(kept)
+            if not self._watch.goes_on():
+                self._watch = None
 
 
 class History:
@@ -88,7 +97,12 @@ class History:
         raise AttributeError("a history is read-only")
 
     def __eq__(self, other: Any) -> bool:
-        return isinstance(other, Sequence) and len(self) == len(other) and list(self) == list(other)
+        return (
+            isinstance(other, Sequence)
+            and not isinstance(other, str)
+            and len(self) == len(other)
+            and list(self) == list(other)
+        )
 
     def __add__(self, other: Any) -> list[str]:
         return [*self, *other]
@@ -110,21 +124,40 @@ class FunctionPlayer(Strategy):
             return "play(mine, theirs) needs one opponent whose moves it can see"
         return None
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> "FunctionPlayer":
+        return copy.copy(self)  # the function is copied, or its file is run, for each repetition
+
     def start(self, seat: Seat) -> None:
         self.seat, self.names, self.their_names = seat, seat.actions, seat.opponent_actions or ()
-        self.numbers = {name: number for number, name in enumerate(self.names)}
+        self.numbers: dict[str | int, int] = {name: number for number, name in enumerate(self.names)}
         self.my_moves: list[str] = []
         self.their_moves: list[str] = []
         self.mine, self.theirs = History(self.my_moves), History(self.their_moves)
+        self.watch: ComparisonWatch | None = None
 
     def act(self) -> int:
         move = self.play(self.mine, self.theirs)
-        return self.numbers[move] if type(move) is str and move in self.numbers else as_action(move, self.seat)
+        if self.watch is not None and not self.watch.goes_on():
+            self._stop_watching()
+        if type(move) is not str and type(move) is not int:
+            return _action_of_function(move, self.seat)
+        if move not in self.numbers:
+            self.numbers[move] = _action_of_function(move, self.seat)
+        return self.numbers[move]
 
     def observe(self, turn: Turn) -> None:
         self.record(turn.action, turn.opponent_action)
 
     def record(self, mine: int, theirs: int) -> None:
         """Add a round to the histories."""
-        self.my_moves.append(self.names[mine])
-        self.their_moves.append(self.their_names[theirs])
+        if self.watch is None:
+            self.my_moves.append(self.names[mine])
+            self.their_moves.append(self.their_names[theirs])
+        else:
+            self.my_moves.append(self.watch.name(self.names[mine]))
+            self.their_moves.append(self.watch.name(self.their_names[theirs]))
+
+    def _stop_watching(self) -> None:
+        self.watch = None
+        self.my_moves[:] = map(str, self.my_moves)
+        self.their_moves[:] = map(str, self.their_moves)

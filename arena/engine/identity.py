@@ -1,32 +1,65 @@
 """Digests that change whenever a player or a game would play differently."""
 
+import functools
 import hashlib
-from typing import Any
+from pathlib import Path
 
 from arena.compiler.fingerprint import Fingerprint
 from arena.engine.files import FilePlayer
+from arena.engine.guard import FunctionPlayer
 from arena.engine.schedule import rules_of
+from arena.engine.user_code import own_folders
 from arena.interfaces.catalogue import is_built_in
 from arena.interfaces.game import Game
 from arena.interfaces.matrix import MatrixGame
 from arena.interfaces.strategy import Strategy, family
-from arena.version import VERSION
+
+
+def is_users(subject: Strategy | Game) -> bool:
+    """Whether a player or a game runs any code that is not built in."""
+    members = family(subject) if isinstance(subject, Strategy) else [subject]
+    return any(isinstance(member, FilePlayer | FunctionPlayer) or not is_built_in(type(member)) for member in members)
 
 
 def identity(subject: Strategy | Game) -> str:
-    """Covers the label, the parameters and, for what is not built in, the code."""
-    facts: list[Any] = [subject.label]
+    """Covers the label, the parameters, the code and all that the code reads, and the arena's own code."""
     if isinstance(subject, FilePlayer):
-        facts += [subject.source, subject.entry, VERSION]
-    elif isinstance(subject, Strategy):
-        facts.append(_digest(subject, [type(member) for member in family(subject)]))
-    else:
-        facts += [rules_of(subject), (subject.roles, subject.actions) if isinstance(subject, MatrixGame) else None]
-        if not is_built_in(type(subject)):
-            facts.append(_digest(type(subject), [type(subject)]))
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+        return _digest(subject.label, subject.source, subject.entry, arena_digest())
+    if isinstance(subject, MatrixGame) and not is_users(subject):
+        return _digest(rules_digest(subject), [seat.cooperation for seat in subject.seats], arena_digest())
+    members = family(subject) if isinstance(subject, Strategy) else [subject]
+    built_in = sorted({_built_in_digest(type(member)) for member in members if is_built_in(type(member))})
+    state = {
+        name: value
+        for name, value in vars(subject).items()
+        if name not in ("_fixed_seats", "_spec", "_bound", "_is_snapshot", "_tables")
+    }
+    contents = Fingerprint(type(subject), users_code=True, state=state).digest
+    return _digest(subject.label, contents, built_in, arena_digest())
 
 
-def _digest(subject: Any, classes: list[type]) -> str:
-    names = {name for cls in classes for name in dir(cls) if not name.startswith("_") or name == "__init__"}
-    return Fingerprint(subject, names, users_code=True).digest
+def rules_digest(game: Game) -> str:
+    """Covers a game's label, and its parameters or payoffs."""
+    names = (game.roles, game.actions) if isinstance(game, MatrixGame) else None
+    return _digest(game.label, rules_of(game), names)
+
+
+@functools.cache
+def arena_digest() -> str:
+    """Covers the source of the arena, of its games and of its strategies."""
+    files = {file for folder in own_folders() for file in Path(folder).rglob("*.py")}
+    return _digest(*sorted(hashlib.sha256(file.read_text("utf-8").encode()).hexdigest() for file in files))
+
+
+def _built_in_digest(cls: type) -> str:
+    """Covers a built-in class as it is now, in case that a program has patched it."""
+    return _class_digest(cls, tuple(id(value) for base in cls.__mro__ for value in vars(base).values()))
+
+
+@functools.cache
+def _class_digest(cls: type[Strategy | Game], attributes: tuple[int, ...]) -> str:
+    return Fingerprint(cls, ["start", *cls._entry_points]).digest
+
+
+def _digest(*facts: object) -> str:
+    return hashlib.sha256(repr(list(facts)).encode()).hexdigest()[:32]

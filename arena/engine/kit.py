@@ -4,7 +4,6 @@ import ctypes
 import dataclasses
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -14,13 +13,14 @@ from arena.compiler.image import Image
 from arena.compiler.kinds import CannotCompile, Struct, Widened
 from arena.compiler.restored import Compiled
 from arena.compiler.stream import Stream
+from arena.engine.bots import Bots, NoBots
 from arena.engine.bridge import Bridge, callback
 from arena.engine.columns import BLOCK, BLOCK_HEAD, N_COLUMNS, NOBODY, PULSE_SIZE, REPETITION, ROUND, SEAT, STOP
 from arena.engine.faults import Fault, fault_from
 from arena.engine.files import FilePlayer
-from arena.engine.guard import FunctionPlayer, Guarded, seed_globals
 from arena.engine.loop import Loop, Match, Stopped
 from arena.engine.points import Points
+from arena.engine.private_random import PrivateRandom
 from arena.engine.schedule import Schedule
 from arena.engine.side import Entrant
 from arena.engine.tally import Sheets
@@ -76,6 +76,8 @@ class Outcome:
     fault: Fault | None = None
     failed: int = 0
     error: BaseException | None = None
+    compiled: bool = False  # whether machine code played the blocks that are done
+    files: Mapping[str, str] = dataclasses.field(default_factory=dict)  # that a worker has opened, with their digests
 
 
 def is_trusted(player: Strategy) -> bool:
@@ -93,6 +95,17 @@ def is_bridged(player: Strategy) -> bool:
     return isinstance(player, FilePlayer) and player.is_function
 
 
+class StartFailed(CannotCompile):
+    """A player's `start` raised. The interpreter will meet that again, and report it in its place."""
+
+    def __init__(self) -> None:
+        super().__init__("its start method raised")
+
+
+def _refuse_draw() -> None:
+    raise CannotCompile("its file draws from a global generator, where machine code needs self.rng")
+
+
 class _Anew:
     def __init__(self, take: Callable[[], Any]) -> None:
         self.take = take
@@ -106,7 +119,7 @@ class Kit:
         self.pulse = np.zeros(PULSE_SIZE, np.int64).data if pulse is None else pulse
         self._streams = [Stream() for _ in range(2 + len(setup.seats))]  # the game's, the noise's, each seat's
         self._cues = [np.zeros(1, np.int64) for _ in setup.seats]
-        self._modules: dict[int, ModuleType] = {}
+        self.bots = Bots(setup.players, self.pulse)
         self._commons: Image | None = None
         self._compiled: dict[tuple[int, int] | None, Compiled] = {}  # by player and seat; the match under None
         self._linked: set[tuple[int, int]] = set()
@@ -123,14 +136,18 @@ class Kit:
                 return self._recover(batch, sheets)
         except CannotCompile as reason:
             return self._interpret(batch, f"{self._culprit(batch).label} is interpreted: {reason}.")
+        except Stopped:
+            return Outcome(self.pulse[BLOCK], sheets, compiled=batch.compiled)
         except BaseException as error:
             failure = self.failure(error, batch)
             return dataclasses.replace(failure, done=0 if batch.compiled else failure.failed, sheets=sheets)
-        return Outcome(len(batch.blocks), sheets)
+        finally:
+            self.bots.end_repetition()
+        return Outcome(len(batch.blocks), sheets, compiled=batch.compiled)
 
     def failure(self, error: BaseException, batch: Batch) -> Outcome:
         """An exception as the outcome of a batch, charged to whoever was running. An interruption is raised again."""
-        if isinstance(error, Stopped) or (isinstance(error, KeyboardInterrupt) and not self._in_worker):
+        if isinstance(error, KeyboardInterrupt) and not self._in_worker:
             raise error
         player = self._culprit(batch)
         fault = fault_from(error, player, self.pulse[ROUND]) if isinstance(player, Strategy) else None
@@ -145,7 +162,7 @@ class Kit:
         if self.pulse[STOP]:
             raise Stopped
         if self.pulse[BLOCK] > 0:
-            return Outcome(self.pulse[BLOCK], sheets)
+            return Outcome(self.pulse[BLOCK], sheets, compiled=True)
         return self._interpret(batch, f"{self._culprit(batch).label} is interpreted where its machine code raises.")
 
     def _interpret(self, batch: Batch, note: str) -> Outcome:
@@ -154,12 +171,13 @@ class Kit:
         outcome = self.play(dataclasses.replace(batch[:1], compiled=False))
         return outcome if outcome.error else dataclasses.replace(outcome, notes=(note,))
 
-    def _loop(self, matches: Any, entrants: Any, blocks: Ints, sheets: Sheets) -> Loop:
+    def _loop(self, matches: Any, entrants: Any, bots: Bots | NoBots, blocks: Ints, sheets: Sheets) -> Loop:
         setup = self.setup
         return Loop(
             matches=matches,
             entrants=entrants,
             streams=self._streams,
+            bots=bots,
             pulse=self.pulse,
             rounds=setup.rounds,
             geometric=setup.geometric,
@@ -185,7 +203,7 @@ class Kit:
             {player: self._source(player, seat) for player in set(blocks[:, BLOCK_HEAD + 2 * seat].tolist())}
             for seat in range(len(self.setup.seats))
         ]
-        return self._loop(_Anew(self._match), entrants, blocks.copy(), sheets)
+        return self._loop(_Anew(self._match), entrants, self.bots, blocks.copy(), sheets)
 
     def _source(self, player: int, seat: int) -> _Anew:
         template = self.setup.players[player]
@@ -194,21 +212,16 @@ class Kit:
         return _Anew(lambda: self._guarded(template, seat, self._streams[2 + seat].key))
 
     def _guarded(self, template: Strategy, seat: int, key: tuple[int, ...]) -> Entrant:
-        seed_globals(key)
-        if isinstance(template, FilePlayer):
-            if seat in self._modules:
-                vars(self._modules[seat]).clear()  # frees its tables now, which a reference cycle would put off
-            self._modules[seat] = template.run()
-            template = template.load(self._modules[seat])
+        template, private = self.bots.prepare(template, self.setup.seats[seat], key)
         entrant = self._entrant(template, seat)
-        if not isinstance(template, FunctionPlayer):
-            entrant.player = Guarded(entrant.player, self.setup.seats[seat])  # type: ignore[assignment]
+        self.bots.guard(entrant, self.setup.seats[seat], private, is_first=key[-1] == 0)
         return entrant
 
     def _bridge(self, template: Strategy, seat: int) -> Bridge:
         def start() -> Strategy:  # with the key that the interpreter would have given the seat's stream
             block = self._running[self.pulse[BLOCK]].tolist()
             key = block[2], block[BLOCK_HEAD + 2 * seat + 1], self.pulse[REPETITION]
+            self.bots.forget_draws()
             return self._guarded(template, seat, key).player
 
         self._callbacks.append(callback(start))
@@ -219,11 +232,18 @@ class Kit:
         if (player, seat) not in self._compiled:
             template = self.setup.players[player]
             if isinstance(template, FilePlayer):
-                template = self._bridge(template, seat) if template.is_function else template.load(template.run())
+                template = (
+                    self._bridge(template, seat)
+                    if template.is_function
+                    else template.load(template.run(PrivateRandom((), _refuse_draw)))
+                )
             suspects = [type(member) for member in family(template) if not is_built_in(type(member))]
 
             def make() -> Entrant:
-                entrant = self._entrant(template, seat)
+                try:
+                    entrant = self._entrant(template, seat)
+                except Exception as error:
+                    raise StartFailed from error
                 for member in entrant.members:
                     if not member.compiled:
                         raise CannotCompile(f"it holds {member.label}, which is not compiled")
@@ -257,7 +277,7 @@ class Kit:
         if None not in self._compiled:
             self._compiled[None] = Compiled(self._match, self._shared(), suspects, self._streams[0], bool(suspects))
         # The sides of a user's game are checked, and only checked code can read their arrays.
-        loop = self._loop(self._compiled[None].restored, entrants, blocks, sheets)
+        loop = self._loop(self._compiled[None].restored, entrants, NoBots(), blocks, sheets)
         return Image(loop, self._shared(), checked=bool(suspects))
 
     def warm_up(self, blocks: Ints) -> None:

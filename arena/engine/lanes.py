@@ -14,6 +14,7 @@ from arena.engine.columns import BLOCK, LINE, NOBODY, PULSE_SIZE, ROUND, SEAT
 from arena.engine.faults import PlayerError, fault_of, is_users
 from arena.engine.files import FilePlayer
 from arena.engine.guard import FunctionPlayer
+from arena.engine.identity import is_users as is_users_code
 from arena.engine.kit import Batch, Outcome, Setup
 from arena.engine.settings import Options
 from arena.engine.worker import GIGABYTE, Died, Worker
@@ -71,7 +72,8 @@ class Parcel:
 class WorkerLane:
     """A worker process, replaced whenever it dies. Where `quiet`, what its players print is dropped."""
 
-    def __init__(self, options: Options, quiet: bool) -> None:
+    def __init__(self, options: Options, quiet: bool, watches_files: bool) -> None:
+        self._watches_files = watches_files
         self._options, self._quiet = options, quiet
         self._worker: Worker | None = None
         self._held: Parcel | None = None
@@ -83,7 +85,7 @@ class WorkerLane:
         if self._closed:
             raise KeyboardInterrupt
         if self._worker is None:
-            self._worker, self._held = Worker(self._options, self._quiet), None
+            self._worker, self._held = Worker(self._options, self._quiet, self._watches_files), None
             self.pulse = self._worker.pulse
         return self._worker
 
@@ -102,7 +104,11 @@ class WorkerLane:
         if outcome.fault is None or cause == "time" or not self._quiet:
             return outcome
         if outcome.failed > 0:  # the block that failed will come first in the next batch
-            return Outcome(outcome.done, outcome.sheets) if outcome.done else self.play(batch[: outcome.failed])
+            return (
+                dataclasses.replace(outcome, fault=None, error=None)
+                if outcome.done
+                else self.play(batch[: outcome.failed])
+            )
         # What an earlier bot left in the process must not get this one blamed: the fault has to recur in a new one.
         self._retire()
         share = self._options.memory_limit * GIGABYTE / (len(self.parcel.setup.seats) + 1)
@@ -130,7 +136,15 @@ class WorkerLane:
                 worker.rest()
             worker.pulse[LINE] = 0
             limited = self.parcel.limited
-            return worker.call(function, batch, *arguments, limited=lambda: player() in limited, patience=patience), ""
+            reply = worker.call(
+                function,
+                batch,
+                *arguments,
+                limited=lambda: player() in limited,
+                has_usual_budget=lambda: is_users_code(players[player()]),
+                patience=patience,
+            )
+            return reply, ""
         except Died as death:
             self._worker = None
             if worker.pulse[SEAT] == NOBODY:

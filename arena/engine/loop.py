@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 from arena.compiler.stream import Stream
+from arena.engine.bots import Bots, NoBots
 from arena.engine.columns import (
     BELIEVED,
     BLOCK,
@@ -138,7 +139,7 @@ class Loop:
     `marks` are the rounds after which the curves are noted; at those where `gauged` is 1, the gaps too.
     """
 
-    entry_points = ("run",)
+    _entry_points = ("run",)
 
     def __init__(
         self,
@@ -146,6 +147,7 @@ class Loop:
         matches: Source,
         entrants: Sequence[Sequence[Source]],
         streams: Sequence[Stream],
+        bots: "Bots | NoBots",
         pulse: memoryview,
         rounds: int,
         geometric: bool,
@@ -166,6 +168,7 @@ class Loop:
             curves,
             curve_width,
         )
+        self.bots = bots
         self.length = 0
 
     def run(self) -> None:
@@ -177,6 +180,7 @@ class Loop:
                 self.pulse[ROW], self.pulse[REPETITION] = row, repetition
                 match = self.seat(block * width, repetition)
                 self._play(match, block * len(self.marks) * self.curve_width)
+                self.bots.end_repetition()
                 self._record(match, row)
                 row += 1
 
@@ -196,6 +200,7 @@ class Loop:
             self.streams[2 + side.index].restart(game_key, self.blocks[place + 1], repetition)
             side.sit(self.entrants[side.index][self.blocks[place]].take())
         self.pulse[SEAT] = NOBODY
+        self.bots.after_begin()
         return match
 
     def _play(self, match: Match, curves_at: int) -> None:

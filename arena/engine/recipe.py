@@ -16,7 +16,7 @@ from arena.interfaces.game import Game
 from arena.interfaces.games import games as games_of
 from arena.interfaces.strategy import Strategy, family
 
-LIMITS = ("on_fault", "time_limit", "memory_limit")  # the options that decide who is disqualified
+LIMITS = ("on_fault", "time_limit", "match_time_limit", "memory_limit")  # the options that decide who is disqualified
 _PATH = re.compile(r"(?!\w\w+:)([^(]*[/\\].*|.*\.[A-Za-z]\w*|.*/|\.\.?)", re.DOTALL)
 
 
@@ -89,7 +89,7 @@ def _is_path(text: str, folder: Path) -> bool:
         text in names for names in (catalogue.groups(), catalogue.registered("strategy"), catalogue.registered("game"))
     ):
         return False
-    return bool(_PATH.fullmatch(text)) or (bool(text) and os.path.isdir(folder / text))  # noqa: PTH112 (a spec may be too long for Path)
+    return bool(_PATH.fullmatch(text)) or (bool(text) and os.path.exists(folder / text))  # noqa: PTH110 (a spec may be too long for Path)
 
 
 def _moved(text: str, old: Path, new: Path) -> str:

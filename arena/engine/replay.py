@@ -74,4 +74,6 @@ def _log(kit: Kit, batch: Batch, until: int | None) -> tuple[list[Move], Outcome
                 )
     except BaseException as error:
         return rows, kit.failure(error, batch)
+    finally:
+        kit.bots.end_repetition()
     return rows, Outcome()

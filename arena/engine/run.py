@@ -1,55 +1,32 @@
 """A whole tournament, from what the user gave to the finished tallies."""
 
-import dataclasses
 import functools
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from arena.engine import field
 from arena.engine.dispatch import Dispatcher
 from arena.engine.entries import Entry, entries
-from arena.engine.faults import Fault
-from arena.engine.identity import identity
+from arena.engine.faults import LeftOut, describe_left_out
 from arena.engine.schedule import Schedule
-from arena.engine.settings import Options, Settings
+from arena.engine.settings import Settings
 from arena.engine.tally import Played, Tally
-from arena.interfaces.errors import InputError, note
+from arena.engine.tally import Run as Run
+from arena.interfaces.errors import InputError
 from arena.interfaces.game import Game
+from arena.interfaces.numerics import Ints
 from arena.interfaces.strategy import Strategy
 
 if TYPE_CHECKING:
     from arena.engine.store import Store
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    """What was played. `recipe` is its experiment, as plain data.
-
-    A run that was loaded has no `players`, but knows their `identities` and those of its games.
-    """
-
-    games: Sequence[Played]
-    faults: Sequence[Fault]
-    notes: Sequence[str]
-    players: Mapping[str, Strategy]
-    options: Options
-    recipe: Mapping[str, Any]
-    identities: Collection[str] = ()
-
-    def with_matches(self) -> "Run":
-        """The run without the games in which every match was dropped."""
-        if not (games := [played for played in self.games if len(played.records)]):
-            raise InputError("\n".join(["No match is left to show.", *(f"Dropped {fault}" for fault in self.faults)]))
-        return dataclasses.replace(self, games=games)
-
-
-def entered(games: Sequence[Game], players: Any) -> list[Entry]:
+def entered(games: Sequence[Game], players: Any, left_out: list[LeftOut] | None = None) -> list[Entry]:
     """The entries; for None, whoever fits among the games' usual fields."""
     if players is None:
         names = dict.fromkeys(name for game in games for name in game.field)
-        return [Entry(entry.player, optional=True) for entry in entries(list(names))]
-    if not (found := entries(players)):
+        return [Entry(entry.player, optional=True, is_asked_for=False) for entry in entries(list(names))]
+    if not (found := entries(players, left_out)):
         raise InputError("The list of players is empty; name at least one.")
     return found
 
@@ -63,9 +40,12 @@ def planned(
     try:
         out = {fault.player for fault in dispatcher.faults}
         edges = edges if not out or edges is None else [e for e in getattr(edges, "edges", edges) if not out & set(e)]
-        return field.schedules(games, found, settings, edges, dispatcher.tell), field.by_label(found)
+        schedules = field.schedules(games, found, settings, edges, dispatcher.left_out)
     except InputError as error:
         raise InputError("\n".join([str(error), *(f"Dropped: {fault}" for fault in dispatcher.faults)])) from None
+    for sentence in describe_left_out(dispatcher.left_out):
+        dispatcher.tell(sentence)
+    return schedules, field.by_label(found)
 
 
 def played(
@@ -76,24 +56,40 @@ def played(
     recipe: Mapping[str, Any],
 ) -> Run:
     """Play whatever the store lacks."""
-    tallies, stored = [], []
+    resumption = None
     if store:
-        identities = {label: identity(player) for label, player in players.items()}
-        stored = [(plan, identity(plan.game), [identities[label] for label in plan.labels]) for plan in schedules]
-        store.claim(schedules, [game for _, game, _ in stored])
-    for index, schedule in enumerate(schedules):
-        tally, keep = Tally(schedule), None
-        if store:
-            store.fill(*stored[index][1:], tally)
-            if done := int(tally.done.sum()):
-                note(f"{done:,} of {len(tally.sheets.records):,} repetitions of {schedule.game.label} are stored.")
-            keep = functools.partial(store.keep, *stored[index][1:], tally)
-        dispatcher.run(tally, [players[label] for label in schedule.labels], keep or (lambda blocks: None))
-        tallies.append(tally)
+        from arena.engine.resume import Resumption
+
+        resumption = Resumption(store, schedules, players)
+    tallies = resumption.tallies(dispatcher) if resumption else list(map(Tally, schedules))
+    for tally in tallies:
+        keep: Callable[[Ints], None] = _keep_nothing
+        if store and resumption:
+            keep = functools.partial(store.keep, resumption.keys(tally.schedule), dispatcher.files, tally)
+        dispatcher.run(tally, [players[label] for label in tally.schedule.labels], keep)
     faults = sorted(dispatcher.faults, key=lambda fault: fault.player)
-    if store:
-        store.finish(stored, faults, recipe)
     for fault in faults:
         dispatcher.tell(f"Dropped {fault}")
-    games = [Played.of(tally, {fault.player for fault in faults}) for tally in tallies]
-    return Run(games, faults, dispatcher.notes, players, dispatcher.options, recipe)
+    subjects = [*players.values(), *(schedule.game for schedule in schedules)]
+    run = Run(
+        games=[Played.of(tally, {fault.player for fault in faults}) for tally in tallies],
+        faults=faults,
+        notes=dispatcher.notes,
+        players=players,
+        options=dispatcher.options,
+        recipe=recipe,
+        left_out=dispatcher.left_out,
+        specs={
+            subject.label: repr(subject)
+            for subject in subjects
+            if subject.name is None and repr(subject) != subject.label
+        },
+        identities=resumption.identities if resumption else (),
+    )
+    if store and resumption:
+        store.finish([(schedule, resumption.keys(schedule)) for schedule in schedules], run)
+    return run
+
+
+def _keep_nothing(blocks: Ints) -> None:
+    """A run without a folder stores no blocks."""

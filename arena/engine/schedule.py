@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 
 from arena.engine.columns import BLOCK_HEAD, CURVE_HEAD, N_COLUMNS, QUANTITIES
@@ -23,6 +24,8 @@ from arena.interfaces.spec import write
 
 MAX_MATCHES = 5_000_000
 MAX_NUMBERS = 10**9  # that the results of one game keep, at 8 bytes each
+COPIES_IN_ANALYSIS = 2  # the memory of a leaderboard and its findings, over that of the results
+SURELY_FREE = 10**8  # bytes
 MAX_ROUNDS = 10**13  # in all matches of one game
 
 
@@ -51,6 +54,12 @@ class Schedule:
         if numbers > MAX_NUMBERS or numbers + self.n_blocks * len(self.points.marks) * self.curve_width > MAX_NUMBERS:
             raise InputError(
                 f"The results of {job} pass the limit of {MAX_NUMBERS * 8 // 10**9} GB; ask for fewer of either."
+            )
+        needed = 8 * numbers * COPIES_IN_ANALYSIS
+        if needed > SURELY_FREE and needed > (free := _free_memory()):
+            raise InputError(
+                f"The results of {job} need about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free; "
+                "ask for fewer of either."
             )
 
     @property
@@ -109,6 +118,15 @@ class Schedule:
         blocks[:, 0], blocks[:, 1], blocks[:, 2], blocks[:, 3] = first, last, self._game_key, keys[:, 0]
         blocks[:, BLOCK_HEAD::2], blocks[:, BLOCK_HEAD + 1 :: 2] = seating, keys[:, 1:]
         return blocks
+
+
+def _free_memory() -> int:
+    """The bytes that this process can still take, within any cap on its address space."""
+    process = psutil.Process()
+    free = psutil.virtual_memory().available + psutil.swap_memory().free
+    if hasattr(process, "rlimit") and (cap := process.rlimit(psutil.RLIMIT_AS)[0]) != psutil.RLIM_INFINITY:
+        return min(free, max(0, cap - process.memory_info().vms))
+    return free
 
 
 def rules_of(game: Game) -> str:

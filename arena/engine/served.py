@@ -21,6 +21,7 @@ from arena.engine.columns import LINE, NOBODY, ROUND, SEAT
 from arena.engine.faults import Fault, PlayerError, fault_from, is_users
 from arena.engine.files import FilePlayer
 from arena.engine.kit import Batch, Kit, Outcome
+from arena.engine.opened_files import watch_files
 from arena.interfaces.seat import Seat
 
 
@@ -29,6 +30,7 @@ class Session:
 
     def __init__(self, pulse: memoryview) -> None:
         self.pulse = pulse
+        self.files: dict[str, str] = {}
         self.kit: Kit
 
 
@@ -48,7 +50,7 @@ def play(session: Session, batch: Batch, audit: bool, memory_share: float | None
     session.pulse[SEAT] = NOBODY
     if outcome.fault and audit and session.pulse[LINE] and not _passes_through_users_code(outcome.error):
         outcome = dataclasses.replace(outcome, fault=dataclasses.replace(outcome.fault, line=session.pulse[LINE]))
-    return dataclasses.replace(outcome, error=outcome.error and portable(outcome.error))
+    return dataclasses.replace(outcome, error=outcome.error and portable(outcome.error), files=dict(session.files))
 
 
 def survey(session: Session, file: FilePlayer, seats: Sequence[Seat]) -> list[FilePlayer] | Outcome:
@@ -121,7 +123,7 @@ def _watch(pulse: memoryview, parent: int) -> None:
     os._exit(1)
 
 
-def serve(pulse_file: str, quiet: str, *paths: str) -> None:
+def serve(pulse_file: str, quiet: str, watches_files: str, *paths: str) -> None:
     """Answer calls until the parent goes."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)
@@ -136,7 +138,8 @@ def serve(pulse_file: str, quiet: str, *paths: str) -> None:
     sys.path += [path for path in paths if path not in sys.path]
     sys.argv[1:] = []
     threading.Thread(target=_watch, args=(session.pulse, os.getppid()), daemon=True).start()
-    with contextlib.suppress(EOFError):
+    watching = watch_files(session.files) if watches_files == "1" else contextlib.nullcontext()
+    with watching, contextlib.suppress(EOFError):
         while True:
             function, arguments = pickle.load(requests)
             reply = function(session, *arguments)

@@ -80,3 +80,4 @@ class Options(Checked):
     time_limit: Positive = 5.0
     memory_limit: Positive = 2.0
     scheduler: Any = None
+    match_time_limit: Positive | None = None

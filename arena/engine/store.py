@@ -5,7 +5,8 @@ import dataclasses
 import io
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+import uuid
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,13 @@ import numpy as np
 
 from arena.engine import archive
 from arena.engine.columns import N_COLUMNS
-from arena.engine.faults import Fault
+from arena.engine.faults import Fault, LeftOut
+from arena.engine.identity import arena_digest, is_users, rules_digest
+from arena.engine.opened_files import file_digest
 from arena.engine.recipe import LIMITS, moved
-from arena.engine.run import Run
 from arena.engine.schedule import Schedule
 from arena.engine.settings import Options
-from arena.engine.tally import Played, Sheets, Tally, ranges
+from arena.engine.tally import Played, Run, Sheets, Tally, ranges
 from arena.interfaces.errors import InputError, note
 from arena.interfaces.numerics import Floats, Ints
 
@@ -37,6 +39,14 @@ _TABLES = f"""
 """
 
 
+@dataclasses.dataclass(frozen=True)
+class Keys:
+    """The names under which the blocks of one schedule are stored: its game's, and each of its players'."""
+
+    game: str
+    players: Sequence[str]
+
+
 class Store:
     """The database in a run's folder. Each write is one transaction, so a run that is killed loses only a batch."""
 
@@ -50,11 +60,12 @@ class Store:
     def _put(self, name: str, value: str | bytes) -> None:
         self._connection.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value])
 
-    def claim(self, schedules: Sequence[Schedule], keys: Sequence[str]) -> None:
+    def claim(self, schedules: Sequence[Schedule]) -> None:
         """Make sure that the folder holds this experiment, or an earlier form of it, and no other."""
         settings = dataclasses.asdict(schedules[0].settings)
         del settings["repetitions"]
-        games = {key: schedule.game.label for key, schedule in zip(keys, schedules, strict=True)}
+        games = {rules_digest(schedule.game): schedule.game.label for schedule in schedules}
+        own_games = {schedule.game.label for schedule in schedules if is_users(schedule.game)}  # may be edited
         new = json.loads(json.dumps({"settings": settings, "games": games}))
         old = json.loads(self._get("experiment") or "null")
         if old and self._connection.execute("SELECT 1 FROM pieces").fetchone():
@@ -64,7 +75,7 @@ class Store:
                 if value != new["settings"][name]
             ]
             for key, label in old["games"].items():
-                if key not in games:
+                if key not in games and label not in own_games:
                     changes.append(f"other rules for {label}" if label in games.values() else f"the game {label}")
             if changes:
                 raise InputError(
@@ -75,31 +86,59 @@ class Store:
             self._put("experiment", json.dumps(new))
             self._connection.execute(f"PRAGMA user_version = {FORMAT}")
 
-    def keep(self, game: str, players: Sequence[str], tally: Tally, blocks: Ints) -> None:
-        """Store blocks of a tally. `game` and `players` are identities."""
+    def _mapping(self, name: str) -> dict[str, str]:
+        return dict(json.loads(self._get(name) or "{}"))
+
+    def keys_of(self, identities: Sequence[str]) -> dict[str, str]:
+        """The key of each of these users' games and players. One that has none gets a new one."""
+        keys = {identity: uuid.uuid4().hex for identity in identities} | self._mapping("keys")
+        with self._connection:
+            self._put("keys", json.dumps(keys))
+        return keys
+
+    def forget(self, identities: Collection[str]) -> None:
+        """Take their keys from users' games and players, so that their stored blocks are no longer found."""
+        keys = {identity: key for identity, key in self._mapping("keys").items() if identity not in identities}
+        with self._connection:
+            self._put("keys", json.dumps(keys))
+
+    def forget_if_files_changed(self) -> list[str]:
+        """Forget all keys if a file that users' code opened has changed. Returns those files."""
+        changed = [path for path, digest in self._mapping("files").items() if file_digest(path) != digest]
+        if changed:
+            with self._connection:
+                self._put("keys", "{}")
+                self._put("files", "{}")
+        return changed
+
+    def keep(self, keys: Keys, files: Mapping[str, str], tally: Tally, blocks: Ints) -> None:
+        """Store blocks of a tally, with the digests of the `files` that have been opened so far."""
         schedule, sheets, counts = tally.schedule, tally.sheets, tally.done[blocks]
         match, first, _ = schedule.locate(blocks)
         seated, seating = np.unique(schedule.seating[match], return_inverse=True)
         rows = tally.rows(blocks, np.zeros_like(counts), counts)
         piece = _to_bytes(
-            players=np.array([players[index] for index in seated], "S"),
+            players=np.array([keys.players[index] for index in seated], "S"),
             seating=seating.reshape(len(blocks), -1),
             first=first,
             counts=counts,
+            engines=tally.engines[blocks],
             marks=schedule.points.marks,
             records=sheets.records[rows],
             plays=sheets.plays[rows],
             curves=sheets.curves[blocks],
         )
         with self._connection:
-            self._connection.execute("INSERT INTO pieces (game, arrays) VALUES (?, ?)", [game, piece])
+            self._connection.execute("INSERT INTO pieces (game, arrays) VALUES (?, ?)", [keys.game, piece])
+            if files:
+                self._put("files", json.dumps(dict(files) | self._mapping("files")))
 
-    def fill(self, game: str, players: Sequence[str], tally: Tally) -> None:
+    def fill(self, keys: Keys, tally: Tally) -> None:
         """Put into a tally whatever is stored of it."""
-        schedule, index = tally.schedule, {key.encode(): place for place, key in enumerate(players)}
+        schedule, index = tally.schedule, {key.encode(): place for place, key in enumerate(keys.players)}
         order = np.argsort(seatings := _as_keys(schedule.seating))
         seatings = seatings[order]
-        for (blob,) in self._connection.execute("SELECT arrays FROM pieces WHERE game = ? ORDER BY id", [game]):
+        for (blob,) in self._connection.execute("SELECT arrays FROM pieces WHERE game = ? ORDER BY id", [keys.game]):
             piece = _from_bytes(blob)
             if (
                 not np.isin(schedule.points.marks, piece["marks"]).all()
@@ -116,20 +155,26 @@ class Store:
             rows = ranges((np.cumsum(counts) - counts)[useful], counts[useful])
             curves = piece["curves"][useful][:, np.isin(piece["marks"], schedule.points.marks), : schedule.curve_width]
             sheets = Sheets(_with_all_columns(piece["records"][rows]), piece["plays"][rows], curves)
-            tally.enter(blocks[useful], np.zeros_like(counts[useful]), counts[useful], sheets)
+            engines = piece.get("engines", np.zeros_like(counts))[useful]
+            tally.enter(blocks[useful], np.zeros_like(counts[useful]), counts[useful], sheets, engines)
 
-    def finish(
-        self, games: Sequence[tuple[Schedule, str, Sequence[str]]], faults: Sequence[Fault], recipe: Any
-    ) -> None:
-        """Record what `load` is to give: each schedule, with the identities of its game and its players."""
+    def finish(self, games: Sequence[tuple[Schedule, Keys]], run: Run) -> None:
+        """Record what `load` is to give: each schedule with its keys, and the rest of the run."""
         described = []
         with self._connection:
-            for schedule, game, players in games:
+            for schedule, keys in games:
                 facts, arrays = archive.describe(schedule)
-                described.append({**facts, "key": game, "player_keys": list(players)})
-                self._put(f"arrays of {game}", _to_bytes(**arrays))
-            result = {"games": described, "faults": list(map(dataclasses.asdict, faults))}
-            result["recipe"] = moved(recipe, Path(), self.folder)  # type: ignore[assignment]
+                described.append({**facts, "key": keys.game, "player_keys": list(keys.players)})
+                self._put(f"arrays of {keys.game}", _to_bytes(**arrays))
+            result = {
+                "games": described,
+                "faults": list(map(dataclasses.asdict, run.faults)),
+                "left_out": list(map(dataclasses.asdict, run.left_out)),
+                "specs": run.specs,
+                "recipe": moved(run.recipe, Path(), self.folder),
+                "identities": list(run.identities),
+                "arena": arena_digest(),
+            }
             self._put("result", json.dumps(result))
 
     def load(self) -> Run:
@@ -142,15 +187,16 @@ class Store:
         for facts in result["games"]:
             schedule = archive.restore(facts, _from_bytes(self._get(f"arrays of {facts['key']}")))
             tally = Tally(schedule)
-            self.fill(facts["key"], facts["player_keys"], tally)
+            self.fill(Keys(facts["key"], facts["player_keys"]), tally)
             out = np.array([label in dropped for label in schedule.labels])
             if not out[schedule.seating[schedule.locate(tally.pending())[0]]].any(axis=1).all():
                 raise InputError(f"The run in {self.folder} is damaged: blocks are missing. Give its command again.")
             played.append(Played.of(tally, dropped))
-        identities = {key for facts in result["games"] for key in (facts["key"], *facts["player_keys"])}
+        identities = result["identities"] if result.get("arena") == arena_digest() else ()
+        left_out = [LeftOut(**entry) for entry in result.get("left_out", ())]
         recipe = moved(result["recipe"], self.folder, Path())
         options = Options(**{name: recipe[name] for name in LIMITS if name in recipe})
-        return Run(played, faults, [], {}, options, recipe, identities)
+        return Run(played, faults, [], {}, options, recipe, left_out, result.get("specs", {}), identities)
 
 
 @contextlib.contextmanager
@@ -173,12 +219,18 @@ def opened(folder: Path, writing: bool) -> Iterator[Store]:
                 raise InputError(f"{file} has format {version}, which needs a newer arena; this one reads {FORMAT}.")
             yield Store(folder, connection)
     except (sqlite3.Error, _Unreadable) as error:
-        cure = (
-            "What was stored is kept: free some space, and"
-            if "full" in str(error) or "I/O" in str(error)
-            else "If the file is damaged, delete it and"
-        )
-        raise InputError(f"Cannot use {file}: {error}. {cure} give the same command again.") from None
+        raise InputError(f"Cannot use {file}: {error}. {_cure(error)} give the same command again.") from None
+
+
+def _cure(error: Exception) -> str:
+    code = getattr(error, "sqlite_errorname", "")
+    if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        return "What was stored is kept: free some space, and"
+    if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+        return "The file or its folder is read-only, or is not yours. Allow writing there, or copy the folder, and"
+    if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return "Another program has it open. Close that, and"
+    return "If the file is damaged, delete it and"
 
 
 @contextlib.contextmanager
@@ -197,6 +249,8 @@ def _locked(folder: Path) -> Iterator[None]:
         except filelock.Timeout:
             note(f"Another run is using {folder}; waiting for it.")
             lock.acquire()
+    except PermissionError:
+        raise InputError(f"Cannot store a run in {folder}: it is read-only, or is not yours.") from None
     except OSError as error:
         raise InputError(f"Cannot store a run in {folder}: {error.strerror}.") from None
     try:

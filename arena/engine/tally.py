@@ -3,15 +3,24 @@
 import dataclasses
 import functools
 import itertools
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.engine.columns import DREW, N_COLUMNS, PAYOFF
+from arena.engine.faults import Fault, LeftOut
 from arena.engine.schedule import Schedule
+from arena.engine.settings import Options
+from arena.interfaces.errors import InputError
 from arena.interfaces.numerics import Floats, Ints
+from arena.interfaces.strategy import Strategy
+
+PYTHON = 1
+COMPILED = 2
+ENGINES = ("unknown", "python", "compiled", "both")
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Tally:
     def __init__(self, schedule: Schedule) -> None:
         self.schedule, rows = schedule, len(schedule.seating) * schedule.settings.repetitions
         self.done = np.zeros(schedule.n_blocks, np.int64)
+        self.engines = np.zeros(schedule.n_blocks, np.int64)  # PYTHON and COMPILED as bits; 0 where it is not known
         self.sheets = Sheets(
             np.empty((rows, len(schedule.seats), N_COLUMNS)),
             np.empty((rows, schedule.n_options)),
@@ -50,11 +60,12 @@ class Tally:
         match, first, _ = self.schedule.locate(blocks)
         return ranges(match * self.schedule.settings.repetitions + first + skipped, counts)
 
-    def enter(self, blocks: Ints, skipped: Ints, counts: Ints, sheets: Sheets) -> None:
+    def enter(self, blocks: Ints, skipped: Ints, counts: Ints, sheets: Sheets, engines: int | Ints) -> None:
         """Take in some repetitions of these blocks. The curves hold the `skipped` ones too."""
         rows = self.rows(blocks, skipped, counts)
         self.sheets.records[rows], self.sheets.plays[rows] = sheets.records[: len(rows)], sheets.plays[: len(rows)]
         self.sheets.curves[blocks] = sheets.curves[: len(blocks)]
+        self.engines[blocks] = np.where(skipped > 0, self.engines[blocks], 0) | engines
         self.done[blocks] = skipped + counts
 
 
@@ -66,6 +77,7 @@ class Played:
     records: Floats  # by match, repetition, seat and column
     plays: Floats  # by match, repetition, and action or site of each seat in turn
     curves: Floats  # by match, mark and column
+    engines: Ints  # by match, as in a tally
 
     @classmethod
     def of(cls, tally: Tally, dropped: Collection[str] = ()) -> "Played":
@@ -76,6 +88,7 @@ class Played:
             sheet.reshape(matches, -1, *sheet.shape[1:]) for sheet in (sheets.records, sheets.plays, sheets.curves)
         )
         curves = blocks[:, 0] if blocks.shape[1] == 1 else blocks.sum(axis=1)
+        engines = np.bitwise_or.reduce(tally.engines.reshape(matches, -1), axis=1)
         out = np.array([label in dropped for label in schedule.labels])
         if out.any():
             kept = ~out[schedule.seating].any(axis=1)
@@ -87,7 +100,8 @@ class Played:
             seating = (np.cumsum(~out) - 1)[schedule.seating[kept]]
             schedule = dataclasses.replace(schedule, labels=labels, seating=seating)
             records, plays, curves = records[kept], plays[kept], curves[kept]
-        return cls(schedule, records, plays, curves)
+            engines = engines[kept]
+        return cls(schedule, records, plays, curves, engines)
 
     @functools.cached_property
     def chance(self) -> NDArray[np.bool_]:
@@ -102,3 +116,28 @@ class Played:
         """One seat's frequencies, by match, repetition and action or site."""
         sizes = [its.n_sites for its in self.schedule.seats]
         return self.plays[..., sum(sizes[:seat]) : sum(sizes[: seat + 1])]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """What was played. `recipe` is its experiment, as plain data.
+
+    A run that was loaded has no `players`, but knows their `identities` and those of its games, if this same
+    arena stored it.
+    """
+
+    games: Sequence[Played]
+    faults: Sequence[Fault]
+    notes: Sequence[str]
+    players: Mapping[str, Strategy]
+    options: Options
+    recipe: Mapping[str, Any]
+    left_out: Sequence[LeftOut] = ()
+    specs: Mapping[str, str] = dataclasses.field(default_factory=dict)  # by label, of those that differ from it
+    identities: Collection[str] = ()
+
+    def with_matches(self) -> "Run":
+        """The run without the games in which every match was dropped."""
+        if not (games := [played for played in self.games if len(played.records)]):
+            raise InputError("\n".join(["No match is left to show.", *(f"Dropped {fault}" for fault in self.faults)]))
+        return dataclasses.replace(self, games=games)

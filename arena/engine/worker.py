@@ -1,6 +1,8 @@
 """A process that plays for this one, and is killed when a player hangs or eats memory."""
 
+import collections
 import contextlib
+import math
 import mmap
 import os
 import pickle
@@ -34,7 +36,7 @@ class Died(Exception):
 class Worker:
     """Calls functions in a process of its own; see `served` for that side. Where `quiet`, its output is dropped."""
 
-    def __init__(self, options: Options, quiet: bool) -> None:
+    def __init__(self, options: Options, quiet: bool, watches_files: bool) -> None:
         self._options = options
         with tempfile.NamedTemporaryFile(prefix="arena-pulse-", delete=False) as file:
             file.write(bytes(8 * PULSE_SIZE))
@@ -42,7 +44,7 @@ class Worker:
             self.pulse = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
         self._pulse_file, self.pulse[SEAT] = Path(file.name), NOBODY
         # -P keeps the current folder, where a bot may be called random.py, off the module path.
-        command = [sys.executable, "-P", "-c", SERVE, file.name, str(int(quiet)), *sys.path]
+        command = [sys.executable, "-P", "-c", SERVE, file.name, str(int(quiet)), str(int(watches_files)), *sys.path]
         environment = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **os.environ, "PYTHONHASHSEED": "0"}
         self._process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
@@ -52,11 +54,20 @@ class Worker:
         self._resting_memory = 0
 
     def call(
-        self, function: Callable[..., Any], *arguments: Any, limited: Callable[[], bool], patience: int = 1
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        limited: Callable[[], bool],
+        has_usual_budget: Callable[[], bool] = bool,
+        patience: int = 1,
     ) -> Any:
-        """The result of `function(session, *arguments)`. The limits hold whenever `limited()` does."""
+        """The result of `function(session, *arguments)`. The limits hold whenever `limited()` does.
+
+        Unless a budget for a match was given, there is one only while `has_usual_budget()`.
+        """
         reply = self._courier.submit(self._exchange, (function, arguments))
         last, waited = None, 0.0
+        spent = collections.defaultdict[tuple[int, int], float](float)  # by repetition and seat
         while not wait([reply], POLL).done:
             place = self.pulse[BLOCK : SEAT + 1].tolist()
             waited, last = waited + POLL if place == last else 0.0, place  # counted, so that a suspend is no hang
@@ -65,6 +76,15 @@ class Worker:
             limit = self._options.time_limit * (LOADING_ALLOWANCE if self.pulse[ROUND] < 0 else 1)
             if waited >= limit * patience:
                 raise self._end("time", f"it took more than {limit:g} s without a move; is there an endless loop?")
+            _, row, round_number, seat = place
+            spent[row, seat] += POLL if round_number >= 0 else 0.0
+            budget = self._options.match_time_limit or self._usual_budget(round_number, has_usual_budget())
+            if spent[row, seat] > budget * patience:
+                raise self._end(
+                    "time",
+                    f"it took more than {budget:.3g} s for its first {round_number + 1:,} moves of a match; "
+                    "match_time_limit allows more",
+                )
             if self._memory() - self._resting_memory > self._options.memory_limit * GIGABYTE:
                 raise self._end("memory", f"it used more than {self._options.memory_limit:g} GB of memory")
         try:
@@ -73,6 +93,10 @@ class Worker:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
             raise self._end("crash", f"it crashed its process (exit status {self._process.returncode})") from None
+
+    def _usual_budget(self, round_number: int, is_budgeted: bool) -> float:
+        """By default, 10 s and 10 ms more for each move."""
+        return self._options.time_limit * (2 + round_number / 500) if is_budgeted else math.inf
 
     def rest(self) -> None:
         """Count memory from what the process holds now."""

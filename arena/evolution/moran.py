@@ -37,7 +37,7 @@ class Process:
 class _Population:
     """In each step one member is chosen by fitness, and its offspring replaces a random member, or neighbour."""
 
-    entry_points = ("run",)
+    _entry_points = ("run",)
 
     def __init__(self, process: Process, first: int, last: int, sums: Floats, takeovers: Ints) -> None:
         self.fitness, self.bounds = _constant(process.fitness), _constant(np.cumsum(process.start))

@@ -1,9 +1,10 @@
 """The errors and notes that reach users."""
 
+import contextlib
 import difflib
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 
 class InputError(ValueError):
@@ -23,6 +24,17 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     options = list(by_lower_case.values())
     listed = ", ".join(options[:12]) + (", ..." if len(options) > 12 else "")
     return InputError(f"Unknown {what} {name!r}; " + (f"choose from {listed}." if options else "there are none."))
+
+
+@contextlib.contextmanager
+def refusing_lack_of_memory() -> Iterator[None]:
+    """Turn the arena's own `MemoryError` into a refusal. A player's stays its fault."""
+    try:
+        yield
+    except MemoryError as error:
+        if hasattr(error, "fault"):
+            raise
+        raise InputError("There is not enough memory for this job; ask for fewer players or repetitions.") from error
 
 
 def printable(text: str) -> str:

@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -22,8 +22,9 @@ class Game(Configurable):
     Like a strategy, a game is copied and started before play, and draws from `self.rng`.
     """
 
-    kind = "game"
-    entry_points = ("begin", "play", "retell", "settle", "measure_swaps", "prospect")
+    _kind = "game"
+    _reserved = ("rng", "seats", "facts")
+    _entry_points = ("begin", "play", "retell", "settle", "measure_swaps", "prospect")
     hindsight: ClassVar[bool] = False  # whether it keeps the ledgers' `gains`
     field: ClassVar[tuple[str, ...]] = ("learners", "uniform")  # who plays when the user names nobody
 
@@ -34,9 +35,19 @@ class Game(Configurable):
         """The seats. Raise `InputError` here if the parameters do not go together."""
         raise NotImplementedError(f"{type(self).__name__} must define describe()")
 
-    @functools.cached_property
+    @property
     def seats(self) -> tuple[Seat, ...]:
         """The seats, each knowing its place among the others."""
+        return self._fixed_seats if self._is_snapshot else self._snapshot().seats
+
+    def _snapshot(self) -> Self:
+        twin = super()._snapshot()
+        if twin is not self:
+            vars(twin).pop("_fixed_seats", None)
+        return twin
+
+    @functools.cached_property
+    def _fixed_seats(self) -> tuple[Seat, ...]:
         seats = self.describe()
         if not seats or len({seat.role for seat in seats}) < len(seats):
             raise InputError(f"{self.label} must describe at least one seat, and give each its own role.")

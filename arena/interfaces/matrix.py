@@ -33,6 +33,7 @@ class MatrixGame(Game, compiled=True):
     """
 
     hindsight = True
+    _is_snapshot = True  # its payoffs and names never change
     MAX_ACTIONS, MAX_PAYOFFS = MAX_ACTIONS, MAX_PAYOFFS
 
     def __init__(
@@ -92,6 +93,13 @@ class MatrixGame(Game, compiled=True):
             self.name = name or f"matrix {shape} #{hashlib.sha256(payoffs.data).hexdigest()[:8]}"
         tables = {"payoffs": payoffs} if count != 2 else {"row": payoffs[0], "column": payoffs[1]}
         self._spec = as_spec("matrix", tables if payoffs.size <= 64 else {})
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("payoffs", "actions", "roles") and name in vars(self):
+            raise InputError(f"The {name} of a game cannot be changed; make another arena.MatrixGame.")
+        if name == "cooperation":
+            vars(self).pop("_fixed_seats", None)
+        super().__setattr__(name, value)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = object.__new__(type(self))

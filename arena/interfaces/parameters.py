@@ -10,7 +10,7 @@ import re
 import sys
 import types
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal, Self, dataclass_transform
 
@@ -18,7 +18,7 @@ import numpy as np
 
 from arena.interfaces import catalogue
 from arena.interfaces.errors import InputError, unknown
-from arena.interfaces.spec import Spec, parse
+from arena.interfaces.spec import Spec, parse, write
 
 REQUIRED = inspect.Parameter.empty
 LONGEST_LABEL = 200
@@ -60,26 +60,32 @@ class _Declared:
     """Tells type checkers that annotated fields are the arguments of the constructor."""
 
     _spec: Spec
+    _bound: tuple[Any, ...] = ()  # the parameters' first values
+    _is_snapshot = False
 
 
 class Configurable(_Declared):
     """What strategies and games share: annotated fields are parameters, and `compiled=True` asks for machine code."""
 
-    kind: ClassVar[catalogue.Kind]
+    _kind: ClassVar[catalogue.Kind]
     compiled: ClassVar[bool] = False
-    entry_points: ClassVar[tuple[str, ...]]  # the methods that are called during play
+    _entry_points: ClassVar[tuple[str, ...]]  # the methods that are called during play
+    _reserved: ClassVar[tuple[str, ...]] = ()  # attributes that the arena sets on a started copy
     _registered: ClassVar[str]
     _parameters: ClassVar[dict[str, Parameter]] = {}
 
     name: str | None = None
 
     def __init_subclass__(cls, compiled: bool = False) -> None:
-        cls.compiled = compiled
+        in_body = vars(cls).get("compiled", False)
+        cls.compiled = compiled or in_body is True
         cls._registered = snake_case(cls.__name__)
         annotations = {key: found.annotation for key, found in cls._parameters.items()}
         for base in reversed(cls.__mro__):
             if not issubclass(base, Configurable) or base is cls:
                 annotations |= _declared_fields(base)
+        annotations.pop("compiled", None)
+        _check_names(cls, annotations)
         cls._parameters = {key: Parameter(hint, getattr(cls, key, REQUIRED)) for key, hint in annotations.items()}
 
     def __new__(cls, *positional: Any, **keywords: Any) -> Self:
@@ -91,31 +97,78 @@ class Configurable(_Declared):
         return self
 
     def __init__(self, *positional: Any, **keywords: Any) -> None:
-        vars(self).update(bind(self._registered, self._parameters, positional, keywords))
+        values = bind(self._registered, self._parameters, positional, keywords)
+        vars(self).update(values)
+        self._bound = tuple(
+            copy.copy(value) if isinstance(value, list) else value for value in map(values.get, self._parameters)
+        )
+
+    def _edits(self) -> dict[str, Any]:
+        """The parameters that were set anew after it was made."""
+        edits = {}
+        for key, bound in zip(self._parameters, self._bound, strict=False):
+            value = getattr(self, key)
+            if value is not bound and write(value) != write(bound):
+                edits[key] = value
+        return edits
+
+    def _current_spec(self) -> Spec:
+        if edits := self._edits():
+            return as_spec(self._registered, self._own_arguments() | edits)
+        return self._spec
+
+    def _own_arguments(self) -> dict[str, Any]:
+        """The arguments of its class. Its spec may name a function that made it, and that function's arguments."""
+        if self._spec.name == self._registered:
+            return dict(self._spec.keywords)
+        return dict(zip(self._parameters, self._bound, strict=False))
+
+    def _snapshot(self) -> Self:
+        """A copy with the parameters as they are now, checked again. Later edits do not reach it."""
+        if self._is_snapshot:
+            return self
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _spec=self._current_spec(), _bound=(), _is_snapshot=True)
+        for key, value in self._edits().items():
+            vars(twin)[key] = checked(f"{self._registered}: {key}", value, self._parameters[key].annotation)
+        for key in self._parameters.keys() & vars(twin).keys():
+            if isinstance(vars(twin)[key], list | dict | np.ndarray):
+                vars(twin)[key] = copy.copy(vars(twin)[key])
+        return twin
 
     @property
     def label(self) -> str:
         """Its `name`, else its registered name with the arguments that were given."""
         if isinstance(self.name, str):
             return self.name
-        text = str(self._spec)
+        text = str(self._current_spec())
         if len(text) > LONGEST_LABEL:
             return f"{text[:40]}... #{hashlib.sha256(text.encode()).hexdigest()[:8]})"
         return text
 
     def __repr__(self) -> str:
-        return str(self._spec)
+        return str(self._current_spec())
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = memo[id(self)] = object.__new__(type(self))
         vars(twin).update(
-            (key, value if type(value) in _IMMUTABLE else copy.deepcopy(value, memo))
+            (key, value if type(value) in _IMMUTABLE or key == "_bound" else copy.deepcopy(value, memo))
             for key, value in vars(self).items()
         )
         return twin
 
 
 _IMMUTABLE = {int, float, bool, str, type(None), Spec}
+
+
+def _check_names(cls: type[Configurable], parameters: Iterable[str]) -> None:
+    """Refuse a parameter that would hide a method or a property which the arena uses."""
+    [*_, base, _] = [ancestor for ancestor in cls.__mro__ if issubclass(ancestor, Configurable)]
+    for name in parameters:
+        member = inspect.getattr_static(base, name, None)
+        is_taken = inspect.isfunction(member) or name in ("label", *cls._reserved)
+        if is_taken and base is not cls:
+            raise InputError(f"{cls.__name__} cannot have a parameter {name}, as the arena uses that name; rename it.")
 
 
 def snake_case(name: str) -> str:
@@ -202,11 +255,14 @@ def _convert(value: Any, annotation: Any) -> Any:
         if isinstance(value, list | tuple | range | np.ndarray):
             element = parts[0] if parts and (origin is not tuple or parts[-1] is ...) else Any
             return (list if origin is list else tuple)(_convert(item, element) for item in value)
+    elif origin in (Mapping, dict) and parts:
+        if isinstance(value, Mapping):
+            return {_convert(key, parts[0]): _convert(item, parts[1]) for key, item in value.items()}
     elif isinstance(annotation, type) and issubclass(annotation, Configurable):
         if isinstance(value, str) and len(specs := parse(value)) == 1:
             value = specs[0]
         if isinstance(value, Spec):
-            value = catalogue.build(annotation.kind, value)
+            value = catalogue.build(annotation._kind, value)
         if isinstance(value, type) and issubclass(value, annotation):
             value = value()
         if isinstance(value, annotation):
@@ -243,4 +299,4 @@ def describe(annotation: Any) -> str:
     if origin in (Sequence, list, tuple):
         return f"a list (each {describe(parts[0])})" if parts else "a list"
     words = {int: "a whole number", float: "a finite number", bool: "True or False", str: "a text", type(None): "None"}
-    return words.get(annotation) or f"a {getattr(annotation, 'kind', 'value')}"
+    return words.get(annotation) or f"a {getattr(annotation, '_kind', 'value')}"

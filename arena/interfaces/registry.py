@@ -46,7 +46,7 @@ def _register(maker: Any, name: str | None, groups: Sequence[str], examples: Seq
         raise InputError(f"Cannot register {name!r}: a name holds only letters, digits and underscores.")
     is_alias = "_has_name" in vars(maker)
     make: Any = maker if maker is product and not is_alias else _labelling(name, maker)
-    catalogue.add(Registration(product.kind, name, make, tuple(groups), tuple(examples)))
+    catalogue.add(Registration(product._kind, name, make, tuple(groups), tuple(examples)))
     if is_alias:
         return maker
     make._registered, make._has_name = name, True

@@ -128,6 +128,10 @@ class Seat:
             )
         return int(action) if named is None else named
 
+    def has_numeric_name(self, number: float) -> bool:
+        """Whether the name of an action reads as that number."""
+        return number in self._numeric_names
+
     @functools.cached_property
     def _numeric_names(self) -> dict[float, int]:
         """The actions whose names read as numbers, by those numbers."""

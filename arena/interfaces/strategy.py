@@ -34,8 +34,9 @@ class Strategy(Configurable):
     A parameter that is a strategy, or a list of them, is started and begun by the arena before its holder.
     """
 
-    kind = "strategy"
-    entry_points = ("begin", "act", "pick", "observe", "report")
+    _kind = "strategy"
+    _reserved = ("rng", "context")
+    _entry_points = ("begin", "act", "pick", "observe", "report")
     isolated: ClassVar[bool] = False  # whether it must play in a process that can be killed
     interactive: ClassVar[bool] = False  # whether it talks to a person, and so must play in this process
 
@@ -90,12 +91,20 @@ def defines(strategy: Strategy, method: str) -> bool:
 def parts(strategy: Strategy) -> list[Strategy]:
     """The strategies among a strategy's parameters."""
     found = []
-    for value in vars(strategy).values():
+    for name, value in vars(strategy).items():
+        if name == "_bound":
+            continue
         if isinstance(value, Strategy):
             found.append(value)
         elif isinstance(value, list | tuple) and value and isinstance(value[0], Strategy):
             found.extend(value)
+        elif _is_dict_of_strategies(value):
+            found.extend(value.values())
     return found
+
+
+def _is_dict_of_strategies(value: object) -> bool:
+    return isinstance(value, dict) and bool(value) and all(isinstance(part, Strategy) for part in value.values())
 
 
 def family(strategy: Strategy) -> list[Strategy]:
@@ -163,8 +172,12 @@ def _unshared(template: Held) -> Held:
     for key in _containers(type(template)) - vars(template).keys():  # or all repetitions would share them
         setattr(strategy, key, copy.deepcopy(getattr(template, key)))
     for key, value in vars(template).items():
+        if key == "_bound":
+            continue
         if isinstance(value, Strategy):
             setattr(strategy, key, _unshared(value))
         elif isinstance(value, list | tuple) and value and isinstance(value[0], Strategy):
             setattr(strategy, key, [_unshared(part) for part in value])
+        elif _is_dict_of_strategies(value):
+            setattr(strategy, key, {name: _unshared(part) for name, part in value.items()})
     return strategy

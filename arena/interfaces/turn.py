@@ -105,7 +105,7 @@ class Turn:
 
     def __copy__(self) -> "Turn":
         """A turn that stays as it is when play goes on."""
-        twin = object.__new__(Turn)
+        twin = object.__new__(KeptTurn)
         twin.__dict__ = self.__dict__.copy()
         if self._has_sites or self._opponent_has_sites:
             for name in ("_picks", "_pick_rewards", "_opponent_picks", "_subset_rewards"):
@@ -113,3 +113,19 @@ class Turn:
         if self._table.base is not None:  # a view of a table that the game rewrites
             twin._table, twin._row = self._table[self._row : self._row + 1].copy(), 0
         return twin
+
+
+class KeptTurn(Turn):
+    """A copy of a turn. Without sites it shares the arrays of picks with the original, and so hands out copies."""
+
+    @property
+    def picks(self) -> Ints:
+        return super().picks.copy()
+
+    @property
+    def pick_rewards(self) -> Floats:
+        return super().pick_rewards.copy()
+
+    @property
+    def opponent_picks(self) -> Ints:
+        return super().opponent_picks.copy()
