@@ -10,9 +10,9 @@ import pandas as pd
 
 from arena import exports
 from arena.analysis.matches import match_columns
-from arena.engine.tally import ENGINES, Played
 from arena.analysis.tables import Tables
 from arena.engine.recipe import moved
+from arena.engine.tally import ENGINES, Played
 from arena.interfaces.errors import InputError
 
 if TYPE_CHECKING:

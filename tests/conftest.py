@@ -5,6 +5,8 @@ import subprocess
 import sys
 import time
 
+import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -23,6 +25,27 @@ def agrees():
         assert sample.mean() == pytest.approx(mean, abs=4 * error + 1e-9)
 
     return check
+
+
+@pytest.fixture
+def in_both_engines():
+    """Plays a tournament as machine code and in the interpreter, checks that both agree, and gives the first."""
+
+    def play(*arguments, **settings):
+        results = {
+            engine: arena.tournament(*arguments, engine=engine, workers=1, **settings)
+            for engine in ("compiled", "python")
+        }
+        for engine, played in results.items():
+            assert set(played.engines().engine) == {engine}, played.notes
+        compiled, interpreted = results.values()
+        pd.testing.assert_frame_equal(compiled.matches, interpreted.matches, check_exact=True)
+        for one, other in zip(compiled.run.games, interpreted.run.games, strict=True):
+            np.testing.assert_array_equal(one.plays, other.plays)
+            np.testing.assert_array_equal(one.records, other.records)
+        return compiled
+
+    return play
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ import pandas as pd
 from arena.analysis import boards, convergence, curves, findings, frequencies, matches, moves, overall, policy, sweeps
 from arena.analysis.revival import revived
 from arena.engine.dispatch import Dispatcher
+from arena.engine.faults import describe_left_out
 from arena.engine.run import Run
 from arena.engine.tally import Played
 from arena.interfaces.errors import InputError, unknown
@@ -150,7 +151,7 @@ class Tables:
         """
         summary = self.summary()
         for column in [_chosen("column to sweep over", over, sweeps.SWEPT)] if over else sweeps.SWEPT:
-            if len(table := sweeps.along(summary, column, parameter)):
+            if len(table := sweeps.along(summary, self.run.specs, column, parameter)):
                 break
         return table.assign(over=column)
 
@@ -218,7 +219,7 @@ class Tables:
             sentences += [f"{played.schedule.game.label}: {text}" for text in of_game] if several else of_game
         if dropped := [fault.player for fault in self.run.faults]:
             sentences.append(f"Disqualified for a fault, with all their matches: {findings.named(dropped)}.")
-        return sentences
+        return sentences + describe_left_out(self.run.left_out)
 
 
 def _chosen(what: str, name: str | None, known: Iterable[str]) -> str:

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 def entered(games: Sequence[Game], players: Any, left_out: list[LeftOut] | None = None) -> list[Entry]:
     """The entries; for None, whoever fits among the games' usual fields."""
     if players is None:
+        if strange := [game for game in games if not isinstance(game.field, list | tuple)]:
+            raise InputError(f"The field of {strange[0].label} must list the specs that play in it by default.")
         names = dict.fromkeys(name for game in games for name in game.field)
         return [Entry(entry.player, optional=True, is_asked_for=False) for entry in entries(list(names))]
     if not (found := entries(players, left_out)):

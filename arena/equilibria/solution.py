@@ -113,7 +113,7 @@ _known: weakref.WeakKeyDictionary[Game, _Found] = weakref.WeakKeyDictionary()
 
 def solve(game: Any) -> Solution:
     """The Nash equilibria of a game, given as to `arena.game`. Each has passed a check of the gain from deviating."""
-    solution = known_of(one_game(game))
+    solution = known_of(one_game(game)._snapshot())
     if not isinstance(solution.game, MatrixGame) and not solution.equilibria:
         raise InputError(f"{solution.game.label} cannot be solved: it has no table of payoffs, and no equilibria().")
     return solution

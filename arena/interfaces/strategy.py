@@ -35,7 +35,7 @@ class Strategy(Configurable):
     """
 
     _kind = "strategy"
-    _reserved = ("rng", "context")
+    _reserved = ("rng", "context", "isolated", "interactive")
     _entry_points = ("begin", "act", "pick", "observe", "report")
     isolated: ClassVar[bool] = False  # whether it must play in a process that can be killed
     interactive: ClassVar[bool] = False  # whether it talks to a person, and so must play in this process

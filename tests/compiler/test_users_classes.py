@@ -4,11 +4,13 @@ import random
 import subprocess
 import sys
 import textwrap
+from typing import Any
 
 import numpy as np
 import pytest
 
 import arena
+from arena.compiler import code
 
 THRESHOLD = 3
 
@@ -83,7 +85,7 @@ class Wraps(arena.Strategy, compiled=True):
 )
 def test_these_compile_and_play_as_in_python(strategy):
     compiled = play(strategy)
-    assert not compiled.notes
+    assert compiled.engines().engine.tolist() == ["compiled"]
     assert compiled.matches.equals(play(strategy, "python").matches)
 
 
@@ -163,6 +165,67 @@ class ForgetsACase(Differs, compiled=True):
         return move
 
 
+class PassesSixtyFourBits(Differs, compiled=True):
+    def act(self):
+        history = 1
+        for _ in range(4 * self.round):
+            history = 2 * history + 1
+        return int(history > 0)
+
+
+class RaisesToAHighPower(Differs, compiled=True):
+    def act(self):
+        return int(3 ** (3 * self.round) > 0)
+
+
+class ComparesAHugeNumberWithAFloat(Differs, compiled=True):
+    def act(self):
+        return int(2**53 + 1 + self.round * 0 > 2.0**53)
+
+
+class AddsNumpyTruths(Differs, compiled=True):
+    def act(self):
+        zeros = np.zeros(2)
+        return int((zeros[0] == 0) + (zeros[1] == 0) >= 2)
+
+
+class AsksIsTrue(Differs, compiled=True):
+    def act(self):
+        return int(self.round is True)
+
+    def observe(self, turn):
+        self.round = turn.round > 3
+
+
+class IndexesByATruthValue(Differs, compiled=True):
+    def observe(self, turn):
+        self.round = turn.round > 3
+
+    def act(self):
+        counts = np.zeros(2)
+        counts[self.round] = 1
+        return int(counts[0])
+
+
+class WrapsAByte(Differs, compiled=True):
+    def act(self):
+        return int(np.uint8(self.round) * np.uint8(1) - np.uint8(0) > 5)
+
+
+class KeepsTheTurnsPicks(arena.Strategy, compiled=True):
+    def start(self, seat):
+        self.last = np.zeros(1, int)
+        self.changed = 0
+
+    def act(self):
+        return int(self.changed % 2 == 0 and self.rng.random() < 0.5)
+
+    def observe(self, turn):
+        picks = turn.picks
+        self.changed += int(picks[0] != self.last[0])
+        self.last = picks
+
+
 class NamesItsMove(arena.Strategy, compiled=True):
     def act(self):
         return "D"
@@ -181,10 +244,19 @@ class NamesItsMove(arena.Strategy, compiled=True):
         RoundsHalves,
         SortsTies,
         InvertsTruth,
+        PassesSixtyFourBits,
+        RaisesToAHighPower,
+        ComparesAHugeNumberWithAFloat,
+        AddsNumpyTruths,
+        AsksIsTrue,
+        IndexesByATruthValue,
+        WrapsAByte,
+        KeepsTheTurnsPicks,
     ],
 )
 def test_these_are_interpreted_with_a_note_and_play_as_in_python(strategy):
     results = play(strategy)
+    assert results.engines().engine.tolist() == ["python"]
     assert len(results.notes) == 1
     assert "is interpreted" in results.notes[0]
     assert results.matches.equals(play(strategy, "python").matches)
@@ -214,6 +286,60 @@ def test_an_error_in_machine_code_is_pythons_error_in_its_round(how, error):
     with pytest.raises(error) as caught:
         play(Fails(how))
     assert caught.value.fault.round == 4
+
+
+def drawing(call):
+    scope = {"arena": arena}
+    source = f"""class Draws(arena.Strategy, compiled=True):
+    value: float
+    def act(self):
+        return int(1000 * abs(self.rng.{call})) % 2"""
+    exec(source, scope)
+    return scope["Draws"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "beta(1.5, self.value)",
+        "normal(0.0, scale=self.value)",
+        "gamma(self.value)",
+        "exponential(self.value)",
+        "uniform(0.0, self.value)",
+        "geometric(self.value)",
+        "poisson(self.value)",
+        "binomial(9, self.value)",
+    ],
+)
+def test_a_draw_is_numpys_own_or_numpys_error(call, in_both_engines):
+    in_both_engines("prisoners_dilemma", {"row": drawing(call)(0.4), "column": "gtft"}, 50, 2)
+    with pytest.raises(ValueError, match=r"<|>"):
+        play(drawing(call)(-0.4))
+
+
+class Steps(arena.Strategy, compiled=True):
+    step: Any
+
+    def start(self, seat):
+        self.state = 2**60
+
+    def act(self):
+        self.state += self.step
+        return int(self.state % 2)
+
+
+def test_what_one_instance_needs_does_not_change_how_another_plays():
+    cooperation = [play(Steps(step)).matches.cooperation[0] for step in (1, 0.5, 1)]
+    assert cooperation == [0.5, 1, 0.5]  # 2**60 + 0.5 rounds to 2**60
+
+
+def test_an_unexpected_error_in_the_compiler_is_raised(monkeypatch):
+    def broken(layout):
+        raise RuntimeError("broken")
+
+    monkeypatch.setattr(code, "entry_points", broken)
+    with pytest.raises(RuntimeError, match="broken"):
+        play("tit_for_tat", "compiled")
 
 
 def test_a_local_without_a_value_is_pythons_error():

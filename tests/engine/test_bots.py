@@ -113,7 +113,7 @@ def test_global_random_draws_repeat_with_the_seed_and_differ_between_repetitions
 
 
 def test_globals_do_not_leak_between_seats_or_repetitions_and_prints_stay_out(tmp_path, capfd):
-    source = "seen = []\ndef play(mine, theirs):\n    print('noise', seen.append(1))\n    return len(seen) > 4\n"
+    source = "seen = []\ndef play(mine, theirs):\n    print('noise', seen.append(1))\n    return int(len(seen) > 4)\n"
     matches = arena.tournament(GAME, [folder(tmp_path, counter=source)], 10, 3).matches
     assert set(matches.cooperation) == {0.4}
     assert "noise" not in capfd.readouterr().out
@@ -126,7 +126,8 @@ def test_files_of_one_name_and_classes_of_one_file_are_told_apart(tmp_path):
     for student in ("ann", "bob"):
         (tmp_path / student).mkdir()
         folder(tmp_path / student, bot=NICE)
-    results = arena.tournament(GAME, [folder(tmp_path, pair=classes, uniform=MEAN), "uniform"], 3, 1)
+    folder(tmp_path, pair=classes, uniform=MEAN)
+    results = arena.tournament(GAME, [*sorted(tmp_path.rglob("*.py")), "uniform"], 3, 1)
     assert set(results.leaderboard().player) == {"ann/bot", "bob/bot", "pair:A", "pair:B", "uniform", "uniform.py"}
 
 

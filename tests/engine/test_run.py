@@ -20,7 +20,9 @@ def play(players=FIELD, rounds=50, repetitions=20, game=GAME, **settings):
 
 def test_results_depend_on_neither_order_workers_nor_engine():
     expected = play(noise=0.05, workers=1, engine="python")
-    assert play(FIELD[::-1], noise=0.05, workers=2, engine="compiled").equals(expected)
+    compiled = arena.tournament(GAME, FIELD[::-1], 50, 20, noise=0.05, workers=2, engine="compiled")
+    assert set(compiled.engines().engine) == {"compiled"}
+    assert compiled.matches.equals(expected)
     assert not play(noise=0.05, seed=1).equals(expected)
 
 
@@ -66,7 +68,7 @@ def test_reading_withheld_feedback_is_an_error(engine):
         def observe(self, turn):
             self.seen += turn.opponent_action
 
-    with pytest.raises(Exception, match="opponent_action"):
+    with pytest.raises(arena.IllegalMove, match="opponent_action"):
         play([Peeks], feedback="bandit", engine=engine)
 
 

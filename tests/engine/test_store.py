@@ -45,14 +45,14 @@ def seats_taken(tmp_path, bots, repetitions):
     return {name: log.read_text().split().count(name) for name in bots}, results
 
 
-def test_only_what_is_new_or_edited_is_played(tmp_path):
-    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 3)[0] == {"a": 9, "b": 9}
-    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 3)[0] == {"a": 0, "b": 0}
-    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 5)[0] == {"a": 6, "b": 6}
-    assert seats_taken(tmp_path, {"a": 1, "b": 1, "c": 1}, 5)[0] == {"a": 5, "b": 5, "c": 20}
-    taken, results = seats_taken(tmp_path, {"a": 2, "b": 1, "c": 1}, 5)
-    assert taken == {"a": 20, "b": 5, "c": 5}
-    assert_same(results, arena.tournament(GAME, ["a.py", "b.py", "c.py"], 5, 5))
+def test_only_what_is_new_or_edited_is_played_beside_a_check_of_each_stored_match(tmp_path):
+    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 30)[0] == {"a": 90, "b": 90}
+    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 30)[0] == {"a": 3, "b": 3}
+    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 50)[0] == {"a": 3 + 60, "b": 3 + 60}
+    assert seats_taken(tmp_path, {"a": 1, "b": 1, "c": 1}, 50)[0] == {"a": 3 + 50, "b": 3 + 50, "c": 200}
+    taken, results = seats_taken(tmp_path, {"a": 2, "b": 1, "c": 1}, 50)
+    assert taken == {"a": 200, "b": 3 + 50, "c": 3 + 50}
+    assert_same(results, arena.tournament(GAME, ["a.py", "b.py", "c.py"], 5, 50))
 
 
 def test_a_run_opens_without_its_bots_and_replays_only_with_them_unchanged(tmp_path):
@@ -176,3 +176,13 @@ def test_the_limits_are_stored_and_an_authors_comments_in_the_experiment_stay():
     (file := Path("run/experiment.toml")).write_text(text := "# mine\n" + file.read_text())
     assert arena.experiment(file, out="run").run.options.time_limit == arena.load("run").run.options.time_limit == 20
     assert file.read_text() == text
+
+
+def test_a_read_only_store_is_named_as_such(monkeypatch):
+    arena.tournament(GAME, ["uniform"], 5, 2, out="run")
+    connect = sqlite3.connect  # permissions do not bind an administrator
+    monkeypatch.setattr(sqlite3, "connect", lambda file, **_: connect(f"file:{file}?mode=ro", uri=True))
+    assert len(arena.load("run").matches) == 4
+    with pytest.raises(arena.InputError, match="read-only") as caught:
+        arena.tournament(GAME, ["uniform"], 5, 3, out="run")
+    assert "delete" not in str(caught.value)

@@ -91,3 +91,12 @@ def test_an_exp3_weight_that_has_underflowed_comes_back():
 def test_a_parameter_out_of_range_is_refused_by_name(player):
     with pytest.raises(arena.InputError, match=player.partition("(")[2].partition("=")[0]):
         arena.tournament(COINS, [player])
+
+
+def test_a_subclass_of_an_index_policy_always_plays_its_highest_index():
+    class Wavering(arena.strategies.Ucb):
+        def index(self, action, level):
+            return float(action == self.played // 7 % 2)
+
+    log = arena.replay("bernoulli_bandit", [Wavering], rounds=70)
+    assert log.action.tolist() == [str(number // 7 % 2) for number in range(70)]

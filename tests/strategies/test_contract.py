@@ -7,8 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import pytest
 
 import arena
@@ -63,17 +61,11 @@ def fields(spec, **conditions):
 
 
 @pytest.mark.parametrize("spec", SPECS)
-def test_moves_are_legal_and_both_engines_agree_bit_for_bit(spec):
+def test_moves_are_legal_and_both_engines_agree_bit_for_bit(spec, in_both_engines):
     played = 0
     for conditions in CONDITIONS:
         for game, roles in fields(spec, **conditions):
-            compiled, interpreted = (
-                arena.tournament(game, roles, 30, 2, engine=engine, workers=1, **conditions)
-                for engine in ("compiled", "python")
-            )
-            assert not compiled.notes
-            pd.testing.assert_frame_equal(compiled.matches, interpreted.matches, check_exact=True)
-            np.testing.assert_array_equal(compiled.run.games[0].plays, interpreted.run.games[0].plays)
+            in_both_engines(game, roles, 30, 2, **conditions)
             played += 1
     assert played
 
