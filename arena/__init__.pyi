@@ -1,6 +1,6 @@
 from . import figures as figures
-from . import games as games
-from . import strategies as strategies
+from . import games as games  # type: ignore[attr-defined]  # its source is a folder of its own
+from . import strategies as strategies  # type: ignore[attr-defined]
 from .api import experiment as experiment
 from .api import game as game
 from .api import load as load

@@ -46,3 +46,11 @@ def test_a_bad_file_is_refused_with_its_name_and_the_cause(tmp_path, text, cause
     (tmp_path / "study.toml").write_text(text)
     with pytest.raises(arena.InputError, match=rf"study\.toml.*{cause}"):
         arena.experiment(tmp_path / "study.toml")
+
+
+def test_a_path_in_a_spec_is_relative_to_the_experiment(tmp_path):
+    (tmp_path / "game.csv").write_text(",C,D\nC,3,0\nD,5,1\n")
+    (file := tmp_path / "study.toml").write_text(
+        """game = 'table("game.csv", symmetric=True)'\nplayers = 'cooperator'"""
+    )
+    assert arena.experiment(file, repetitions=1).matches.payoff.tolist() == [3, 3]

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from arena.cli import output
+from arena.cli.game_view import show_game
 from arena.cli.output import Json
 from arena.cli.ranking import Alpha, By, Export, Population, rating_parameters
 from arena.cli.request import Request, with_request
+from arena.interfaces import catalogue
 from arena.interfaces.errors import InputError, note
 
 if TYPE_CHECKING:
@@ -74,7 +76,7 @@ def run(
         if matches or not any(played.schedule.is_large for played in results.run.games):
             by_match = {"summary": results.summary(), "frequencies": results.frequencies(quick=True)}
         return output.as_json(leaderboard=leaderboard, **overall, **by_match, faults=results.faults, findings=findings)
-    output.say([results.scope()])
+    _show_scope(results)
     for played in results.run.games:
         game = played.schedule.game.label
         _show_leaderboards(game, leaderboard[leaderboard.game == game], by)
@@ -87,6 +89,15 @@ def run(
             output.table(table)
     print()
     output.say(findings, "• ")
+
+
+def _show_scope(results: "Results") -> None:
+    """Each game from a file as it was read, and how much was played."""
+    suffixes = tuple(catalogue.registered("reader"))
+    for played in results.run.games:
+        if any(suffix in played.schedule.game.label.lower() for suffix in suffixes):
+            show_game(played.schedule.game)
+    output.say([results.scope()])
 
 
 def _show_leaderboards(game: str, leaderboard: "pd.DataFrame", by: str) -> None:
@@ -123,7 +134,7 @@ def verify(
     if json:
         output.as_json(convergence=convergence, policy_regret=policy, faults=results.faults)
     else:
-        output.say([results.scope()])
+        _show_scope(results)
         for played in results.run.games:
             table = convergence[convergence.game == played.schedule.game.label]
             _show_verdicts(played.schedule, table)

@@ -1,5 +1,6 @@
 """A tournament as plain data: the contents of an experiment file that repeats it."""
 
+import ast
 import dataclasses
 import os
 import re
@@ -14,10 +15,13 @@ from arena.interfaces import catalogue
 from arena.interfaces.errors import InputError
 from arena.interfaces.game import Game
 from arena.interfaces.games import games as games_of
+from arena.interfaces.registry import parameters_of
+from arena.interfaces.spec import write
 from arena.interfaces.strategy import Strategy, family
 
 LIMITS = ("on_fault", "time_limit", "match_time_limit", "memory_limit")  # the options that decide who is disqualified
 _PATH = re.compile(r"(?!\w\w+:)([^(]*[/\\].*|.*\.[A-Za-z]\w*|.*/|\.\.?)", re.DOTALL)
+_PATH_IN_SPEC = re.compile(r"""\s*(?P<name>\w+)\s*\(\s*(path\s*=\s*)?(?P<path>"[^"]*"|'[^']*')""")
 
 
 def recipe(
@@ -75,13 +79,25 @@ def moved(recipe: Mapping[str, Any], old: Path, new: Path) -> dict[str, Any]:
     """The recipe with the paths that were relative to one folder made relative to another."""
 
     def move(texts: Sequence[str]) -> list[str]:
-        return [_moved(text, old, new) if _is_path(text, old) and text not in objects else text for text in texts]
+        return [text if text in objects else _move_paths(text, old, new) for text in texts]
 
     found, objects = dict(recipe), recipe.get("objects", ())
     found |= {key: move(recipe[key]) for key in ("games", "players") if key in recipe}
     if "roles" in recipe:
         found["roles"] = {role: move(texts) for role, texts in recipe["roles"].items()}
     return found
+
+
+def _move_paths(text: str, old: Path, new: Path) -> str:
+    """A path, or the `path` in a spec such as `table("game.csv")`."""
+    if _is_path(text, old):
+        return _moved(text, old, new)
+    if spec := _PATH_IN_SPEC.match(text):
+        registration = catalogue.registered("game").get(spec["name"])
+        if registration and next(iter(parameters_of(registration.make)), None) == "path":
+            path = write(_moved(ast.literal_eval(spec["path"]), old, new))
+            return text[: spec.start("path")] + path + text[spec.end("path") :]
+    return text
 
 
 def _is_path(text: str, folder: Path) -> bool:

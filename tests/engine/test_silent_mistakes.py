@@ -26,7 +26,7 @@ MISTAKES = {
 SOUND = {
     "either": "def play(mine, theirs):\n    return 'D' if theirs and theirs[-1] in (1, 'd', 'D') else 'C'",
     "identity": "D = 'D'\ndef play(mine, theirs):\n    return 'D' if theirs and theirs[-1] is D else 'C'",
-    "sentinel": "def play(m, t):\n    last = t[-1] if t else -1\n    if last == -1:\n        return 'C'\n    return last",
+    "sentinel": "def play(m, t):\n    last = t[-1] if t else -1\n    return 'C' if last == -1 else last",
 }
 
 
@@ -87,4 +87,4 @@ def test_members_of_a_group_that_do_not_fit_are_named_with_the_reason():
     results = arena.tournament("bernoulli_bandit", ["learners"], 5, 1)
     assert "what every action would have earned" in results.left_out.set_index("name").reason["ewf"]
     assert not set(results.left_out.name) & set(results.leaderboard().player)
-    assert "ewf" in results.findings()[-1]
+    assert any("ewf" in text and "sits out" in text for text in results.findings())

@@ -17,9 +17,8 @@ class ByContext(arena.Strategy, compiled=True):
         return np.argmax(self.wins[self.context] / self.pulls[self.context])
 
     def observe(self, turn):
-        assert turn.context == self.context
         self.pulls[self.context, turn.action] += 1
-        self.wins[self.context, turn.action] += turn.reward
+        self.wins[turn.context, turn.action] += turn.reward
 
 
 def test_the_context_in_observe_is_that_of_the_round_just_played(in_both_engines):

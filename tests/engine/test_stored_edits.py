@@ -3,6 +3,7 @@
 import importlib
 import shutil
 import sys
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -71,8 +72,6 @@ def write(name, text):
 
 
 def notebook():
-    from functools import cache
-
     names = {"arena": arena, "np": np, "pd": pd, "sys": sys, "Path": Path, "cache": cache, "write": write}
     return names | {"__name__": "__main__"}
 
@@ -130,6 +129,7 @@ def test_a_built_in_whose_code_has_changed_is_played_anew(monkeypatch):
 def test_a_run_of_format_1_replays_and_goes_on():
     shutil.copytree(Path(__file__).parent / "stored" / "format1", "run")
     old = arena.load("run")
+    old.run.recipe["players"].pop(0)  # a folder of bots, which is not kept with it
     assert set(old.engines().engine) == {"unknown"}
     match = old.matches.query("game == @old.games[0] and player == opponent == 'exp3'").iloc[0]
     moves = old.replay("exp3", game=old.games[0])

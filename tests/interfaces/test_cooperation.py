@@ -12,7 +12,7 @@ PLAYERS = ["cooperator", "defector", "tit_for_tat", "grudger", "gradual", "win_s
 
 
 @pytest.mark.parametrize("game", ["prisoners_dilemma", "stag_hunt", "chicken"])
-@pytest.mark.parametrize(("rows", "columns"), itertools.product([[0, 1], [1, 0]], repeat=2))
+@pytest.mark.parametrize(("rows", "columns"), list(itertools.product([[0, 1], [1, 0]], repeat=2)))
 def test_the_classics_play_a_dilemma_alike_in_any_order_of_its_actions(game, rows, columns):
     payoffs = arena.game(game).payoffs[:, rows][:, :, columns]
     reordered = arena.MatrixGame.of(payoffs - 10, actions=["Confess", "Silent"])
