@@ -140,7 +140,7 @@ def _select(search: Played, action: int, n_actions: int) -> Played:
     """The trials of one action."""
     trials = slice(action, None, n_actions)
     schedule = dataclasses.replace(search.schedule, seating=search.schedule.seating[trials])
-    return Played(schedule, search.records[trials], search.plays[trials], search.curves[trials])
+    return Played(schedule, search.records[trials], search.plays[trials], search.curves[trials], search.engines[trials])
 
 
 def _frequencies_of_others(played: Played, seat: Seat) -> Mean:

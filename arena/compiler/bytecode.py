@@ -11,6 +11,7 @@ from typing import Any
 
 _LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF")
 _STORES = ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_DEREF")
+_ATTRIBUTE_LOADS = ("LOAD_METHOD", "LOAD_ATTR")
 _LOGGING_METHODS = ("append", "add", "extend")
 
 
@@ -22,6 +23,7 @@ class OuterNames:
     logged: set[str] = field(default_factory=set)
     assigned: set[str] = field(default_factory=set)
     imported: set[str] = field(default_factory=set)
+    attributes: set[tuple[str, str]] = field(default_factory=set)  # each with the variable that it is read from
     compares_identity: bool = False  # with anything but None
 
 
@@ -34,6 +36,8 @@ def outer_names(code: CodeType) -> OuterNames:
         if instruction.opname in _LOADS:
             uses = names.logged if _only_logs(instruction.argval, instructions[place + 1 : place + 4]) else names.read
             uses.add(instruction.argval)
+            if instructions[place + 1].opname in _ATTRIBUTE_LOADS:
+                names.attributes.add((instruction.argval, instructions[place + 1].argval))
         elif instruction.opname in _STORES:
             names.assigned.add(instruction.argval)
         elif instruction.opname == "IMPORT_NAME":
@@ -47,6 +51,7 @@ def outer_names(code: CodeType) -> OuterNames:
             names.logged |= inner.logged
             names.assigned |= inner.assigned
             names.imported |= inner.imported
+            names.attributes |= inner.attributes
             names.compares_identity |= inner.compares_identity
     names.logged -= names.read
     for uses in (names.read, names.logged, names.assigned):
@@ -56,7 +61,7 @@ def outer_names(code: CodeType) -> OuterNames:
 
 def _only_logs(name: str, following: Sequence[dis.Instruction]) -> bool:
     """Whether the instructions after a variable is loaded append to it, or count it up."""
-    if following[0].opname in ("LOAD_METHOD", "LOAD_ATTR"):
+    if following[0].opname in _ATTRIBUTE_LOADS:
         return following[0].argval in _LOGGING_METHODS
     is_sum = len(following) == 3 and following[1].argrepr == "+="
     return is_sum and following[2].opname in _STORES and following[2].argval == name

@@ -87,7 +87,7 @@ class Fingerprint:
             case FunctionType():
                 self._visit_function(value)
             case ModuleType():
-                self._namespaces.append((vars(value), set()))
+                self._namespaces.append(({} if _is_lazy(value) else vars(value), set()))
             case type():
                 self._visit_class(value)
             case property():
@@ -113,7 +113,11 @@ class Fingerprint:
         self._visit_all([code.co_code, code.co_names, code.co_varnames, code.co_consts, code.co_exceptiontable])
 
     def _visit_function(self, function: FunctionType) -> None:
-        self._visit_all([function.__code__, function.__defaults__, function.__kwdefaults__, outer_values(function)])
+        variables = outer_values(function)
+        self._visit_all([function.__code__, function.__defaults__, function.__kwdefaults__, variables])
+        for name, attribute in sorted(outer_names(function.__code__).attributes):
+            if _is_lazy(module := variables.get(name)) and not self._is_library(module):
+                self._visit(getattr(module, attribute, None))
         if self._users_code:
             self._visit(vars(function))
             self._visit_all([_users_module(name) for name in sorted(outer_names(function.__code__).imported)])
@@ -146,6 +150,11 @@ class Fingerprint:
 def _package(value: Any) -> str:
     name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
     return str(name).partition(".")[0]
+
+
+def _is_lazy(value: object) -> bool:
+    """Whether it is a module that loads its names on demand, so that what it holds depends on what has run."""
+    return isinstance(value, ModuleType) and "__getattr__" in vars(value)
 
 
 def _contents(value: Any) -> Any:

@@ -64,3 +64,10 @@ def test_a_global_with_the_name_of_an_attribute_is_not_part_of_a_class():
     before = class_fingerprint(scope["Bot"]).digest
     scope["crossed"] = 7
     assert class_fingerprint(scope["Bot"]).digest == before
+
+
+def test_a_fingerprint_covers_the_arenas_functions_that_a_class_calls(monkeypatch):
+    source = "import arena\nclass Bot(arena.Strategy):\n    def act(self): return arena.below(2, self.rng)"
+    before = class_fingerprint(module(source)["Bot"]).digest
+    monkeypatch.setattr(arena, "below", arena.argmax)
+    assert class_fingerprint(module(source)["Bot"]).digest != before
