@@ -8,23 +8,23 @@ from typing import Any
 
 import pandas as pd
 
+from arena import session
 from arena.analysis import moves
-from arena.engine import run
-from arena.engine.dispatch import Dispatcher
-from arena.engine.faults import LeftOut
-from arena.engine.identity import is_users
-from arena.engine.recipe import LIMITS, recipe
-from arena.engine.settings import Engine, Length, OnFault, Options, Settings
-from arena.interfaces.errors import refusing_lack_of_memory, unknown
-from arena.interfaces.game import Game
-from arena.interfaces.games import games as games_of
-from arena.interfaces.games import one_game
+from arena.bots.faults import LeftOut
+from arena.core.game import Game
+from arena.errors import refusing_lack_of_memory, unknown
+from arena.inputs.games import resolve_game
+from arena.inputs.games import resolve_games as games_of
+from arena.parallel.dispatcher import Dispatcher
 from arena.results import Results
+from arena.scheduling.settings import Engine, ExecutionOptions, Length, MatchSettings, OnFault
+from arena.storage.digests import is_users
+from arena.storage.experiment import LIMITS, recipe
 
 
 def game(given: Any) -> Game:
     """The game that a spec, a file, a `nashpy.Game`, an array or a DataFrame stands for."""
-    return one_game(given)
+    return resolve_game(given)
 
 
 def tournament(
@@ -69,25 +69,27 @@ def tournament(
     scheduler: a Dask `Client`, or its scheduler's address.
     out: a folder to store the run in, and to resume it from. It also gets the CSV files and the report.
     """
-    settings = Settings(rounds, repetitions, seed, noise, length, feedback, points)
-    options = Options(workers, engine, on_fault, time_limit, memory_limit, scheduler, match_time_limit)
+    settings = MatchSettings(rounds, repetitions, seed, noise, length, feedback, points)
+    options = ExecutionOptions(workers, engine, on_fault, time_limit, memory_limit, scheduler, match_time_limit)
     players, edges = _listed(players), _listed(edges)
     games = [its._snapshot() for its in games_of(game)]
     with contextlib.ExitStack() as cleanup:
         cleanup.enter_context(refusing_lack_of_memory())
         left_out: list[LeftOut] = []
-        given = run.entered(games, players, left_out)
+        given = session.entered(games, players, left_out)
         has_users_code = any(map(is_users, games)) or any(is_users(entry.player) for entry in given)
         dispatcher = cleanup.enter_context(Dispatcher(options, watches_files=out is not None and has_users_code))
         dispatcher.left_out += left_out
-        schedules, by_label = run.planned(games, given, settings, edges, dispatcher)
+        schedules, by_label = session.planned(games, given, settings, edges, dispatcher)
         store = None
         if out is not None:
-            from arena.engine.store import opened
+            from arena.storage.database import open_store
 
-            store = cleanup.enter_context(opened(Path(out), writing=True))
+            store = cleanup.enter_context(open_store(Path(out), writing=True))
         results = Results(
-            run.played(schedules, by_label, dispatcher, store, recipe(game, games, players, settings, options, edges))
+            session.played(
+                schedules, by_label, dispatcher, store, recipe(game, games, players, settings, options, edges)
+            )
         )
         if out is not None:
             results._write(Path(out))
@@ -96,16 +98,16 @@ def tournament(
 
 def experiment(path: str | os.PathLike[str], **settings: Any) -> Results:
     """Play the tournament in an experiment file. `settings` are those of `tournament`, and override the file's."""
-    from arena import experiments
+    from arena.storage import experiment_file
 
-    return tournament(**experiments.read(Path(path)) | settings)
+    return tournament(**experiment_file.read(Path(path)) | settings)
 
 
 def load(folder: str | os.PathLike[str]) -> Results:
     """The results that are stored in a folder. Neither the players' files nor their code are needed."""
-    from arena.engine.store import opened
+    from arena.storage.database import open_store
 
-    with opened(Path(folder), writing=False) as store:
+    with open_store(Path(folder), writing=False) as store:
         return Results(store.load())
 
 
@@ -128,7 +130,7 @@ def replay(
     known = ["seed", "noise", "length", "feedback", "points", *LIMITS]
     if strange := sorted(settings.keys() - set(known)):
         raise unknown("setting of a replay", strange[0], known)
-    options = Options(**{name: settings.pop(name) for name in LIMITS if name in settings})
+    options = ExecutionOptions(**{name: settings.pop(name) for name in LIMITS if name in settings})
     return moves.of_entries(
-        one_game(game)._snapshot(), players, repetition, until, Settings(rounds, 1, **settings), options
+        resolve_game(game)._snapshot(), players, repetition, until, MatchSettings(rounds, 1, **settings), options
     )

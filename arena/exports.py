@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from arena.interfaces.errors import InputError, printable
+from arena.errors import InputError, printable
 
 _LATEX = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "<": "textless", ">": "textgreater"}
 

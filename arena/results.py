@@ -11,12 +11,12 @@ import pandas as pd
 from arena import exports
 from arena.analysis.matches import match_columns
 from arena.analysis.tables import Tables
-from arena.engine.recipe import moved
-from arena.engine.tally import ENGINES, Played
-from arena.interfaces.errors import InputError
+from arena.errors import InputError
+from arena.scheduling.tally import ENGINES, GameResult
+from arena.storage.experiment import moved
 
 if TYPE_CHECKING:
-    from arena.evolution.populations import Evolution
+    from arena.evolution.evolve import Evolution
 
 
 class Results(Tables):
@@ -30,7 +30,7 @@ class Results(Tables):
     def engines(self) -> pd.DataFrame:
         """For each match, the `engine` that played it: "compiled", "python", "both", or "unknown" in format 1."""
 
-        def table(played: Played) -> pd.DataFrame:
+        def table(played: GameResult) -> pd.DataFrame:
             names = match_columns(played.schedule, np.arange(len(played.engines)))
             return pd.DataFrame(names).assign(engine=np.take(ENGINES, played.engines))
 
@@ -62,12 +62,14 @@ class Results(Tables):
         graph: "cycle", "star", "grid", a NetworkX graph or pairs of nodes. Members play and replace only neighbours.
         repetitions: how many populations evolve; 1,000 by default.
         """
-        from arena.evolution.populations import Rules, evolve
+        from arena.evolution.evolve import EvolutionSettings, evolve
 
         played = self._played(game)
         if len(played.schedule.seats) > 2:
             raise InputError(f"Evolution pairs players, but {played.schedule.game.label} has more than two seats.")
-        rules = Rules(process, generations, start, mutation, population, selection, graph, repetitions, seed)
+        rules = EvolutionSettings(
+            process, generations, start, mutation, population, selection, graph, repetitions, seed
+        )
         return evolve(self._boards(played), rules)
 
     def report(self, path: str | os.PathLike[str] = "report.html") -> Path:
@@ -83,13 +85,15 @@ class Results(Tables):
 
     def _write(self, folder: Path) -> None:
         """The files beside a stored run, which `store.EXPORTS` names."""
-        from arena import experiments
+        from arena.storage import experiment_file
 
         for name, table in (("leaderboard", self.leaderboard()), ("matches", self.matches), ("faults", self.faults)):
             exports.export(table, folder / f"{name}.csv")
-        if not experiments.says(file := folder / "experiment.toml", recipe := moved(self.run.recipe, Path(), folder)):
+        if not experiment_file.says(
+            file := folder / "experiment.toml", recipe := moved(self.run.recipe, Path(), folder)
+        ):
             with exports.replacing(file) as draft:
-                draft.write_text(experiments.written(recipe), "utf-8", "backslashreplace")
+                draft.write_text(experiment_file.written(recipe), "utf-8", "backslashreplace")
         self.report(folder / "report.html")
 
     def __repr__(self) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 import arena
-from arena.interfaces.catalogue import registered
+from arena.specs.registry import registered
 from timing import pace, seconds, show
 
 QUICK: dict[str, Any] = {"duration": 0.12, "runs": 1, "workers": 1, "engine": "compiled"}

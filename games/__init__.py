@@ -13,12 +13,12 @@ from .classics import (
     shapley,
     stag_hunt,
 )
+from .formats.csv import read_csv, table
+from .formats.nfg import read_nfg, write_nfg
+from .formats.python import read_python
 from .generators import blotto, public_goods, random_game
 from .hide_and_seek import HideAndSeek
-from .nfg import read_nfg, write_nfg
-from .python_file import read_python
 from .reward_tables import RewardTable, leader_trap
-from .table_file import read_csv, table
 
 __all__ = [
     "BernoulliBandit",

@@ -1,9 +1,9 @@
-"""The built-in strategies, a file for each family. Importing this registers them, and gives their classes."""
+"""The built-in strategies, a folder for each family. Importing this registers them, and gives their classes."""
 
 import importlib
 import pkgutil
 
-_FAMILIES = [importlib.import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)]
+_FAMILIES = [importlib.import_module(module.name) for module in pkgutil.walk_packages(__path__, f"{__name__}.")]
 
 
 for _family in _FAMILIES:  # `memory_one` and its like are the strategies, not their modules

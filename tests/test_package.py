@@ -15,10 +15,14 @@ import arena
 ROOT = Path(__file__).parents[1]
 FOLDERS = {"arena": "arena", "strategies": "arena/strategies", "games": "arena/games"}
 LAYERS = [
-    {"version", "interfaces", "tables"},
-    {"compiler", "equilibria"},
-    {"engine"},
-    {"ratings", "experiments", "exports"},
+    {"version", "errors"},
+    {"specs"},
+    {"core"},
+    {"compiler"},
+    {"bots"},
+    {"inputs"},
+    {"engine", "scheduling", "parallel", "storage", "session"},
+    {"equilibria", "ratings", "exports"},
     {"analysis"},
     {"evolution"},
     {"figures"},
@@ -73,5 +77,5 @@ def test_the_core_imports_only_from_its_own_or_a_lower_layer():
 
 def test_plug_ins_import_only_public_names():
     public = {"arena", *(f"arena.{name}" for name in arena.__all__)}
-    for file in [*ROOT.glob("strategies/*.py"), *ROOT.glob("games/*.py")]:
+    for file in [*ROOT.glob("strategies/**/*.py"), *ROOT.glob("games/**/*.py")]:
         assert {name for name in imports(file) if name.startswith(("arena", "numba"))} <= public, file

@@ -9,18 +9,18 @@ from arena.analysis import trends
 from arena.analysis.evidence import TOLERANCE, Evidence, is_of_first_format
 from arena.analysis.explanations import Judgement, Terms, explain
 from arena.analysis.matches import estimate_columns, match_columns, measure
+from arena.analysis.nearest_equilibrium import Nearest, nearest, values
 from arena.analysis.noise import find_targets, has_contexts
 from arena.analysis.settling import Settling, judge_settling
-from arena.analysis.targets import Nearest, nearest, values
 from arena.analysis.trends import Flags
-from arena.engine.tally import Played
-from arena.interfaces.numerics import Floats, Ints
+from arena.core.numerics import Floats, Ints
 from arena.ratings.unseen import Limits
+from arena.scheduling.tally import GameResult
 
 FITTED_MARKS = 5  # about a doubling apart
 
 
-def by_repetition(played: Played, tolerance: float | None, quick: bool) -> pd.DataFrame:
+def by_repetition(played: GameResult, tolerance: float | None, quick: bool) -> pd.DataFrame:
     """A row for each repetition of each match."""
     evidence = Evidence(played, tolerance)
     near = nearest(played, quick)
@@ -39,7 +39,7 @@ def by_repetition(played: Played, tolerance: float | None, quick: bool) -> pd.Da
     return pd.DataFrame(table)
 
 
-def by_match(played: Played, tolerance: float | None, quick: bool = False) -> pd.DataFrame:
+def by_match(played: GameResult, tolerance: float | None, quick: bool = False) -> pd.DataFrame:
     """See `Results.convergence`."""
     schedule = played.schedule
     evidence = Evidence(played, tolerance)
@@ -90,7 +90,7 @@ def _gap_with_interval(evidence: Evidence, gap: str) -> dict[str, Floats]:
     return {name: np.maximum(column, 0) for name, column in estimates.items()}
 
 
-def _estimate(played: Played, name: str, per_round: Floats, least: float, most: float) -> dict[str, Floats]:
+def _estimate(played: GameResult, name: str, per_round: Floats, least: float, most: float) -> dict[str, Floats]:
     """The columns for the mean of a quantity by match and repetition."""
     limits = Limits(np.full(len(per_round), least), np.full(len(per_round), most))
     return estimate_columns(played, name, per_round[:, None], limits)
@@ -102,7 +102,7 @@ def _usual_equilibrium(near: Nearest) -> Ints:
     return np.asarray(near.index[np.arange(len(repetition)), repetition])
 
 
-def _sources(played: Played, equilibrium: Ints, quick: bool) -> pd.Series:
+def _sources(played: GameResult, equilibrium: Ints, quick: bool) -> pd.Series:
     """Which solver found each of these equilibria. Asking imports nashpy, which is slow."""
     sources: dict[int, str] = {}
     if not quick:

@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 
 from arena.analysis import matches
-from arena.analysis.targets import values
-from arena.engine.columns import CURVE_HEAD, GAPS, QUANTITIES
-from arena.engine.tally import Played
-from arena.interfaces.numerics import Floats, Ints
+from arena.analysis.nearest_equilibrium import values
+from arena.core.numerics import Floats, Ints
+from arena.engine.metrics import CURVE_HEAD, GAPS, QUANTITIES
 from arena.ratings.intervals import critical
 from arena.ratings.played import Average, PlayedBoard
+from arena.scheduling.tally import GameResult
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class CurveEstimate:
     """A quantity by match and mark, over the `count` repetitions that lasted so long. `error` is the mean's."""
 
     mean: Floats
@@ -25,7 +25,7 @@ class Course:
     count: Floats
 
     @classmethod
-    def of(cls, sums: Floats, squares: Floats, count: Floats) -> "Course":
+    def of(cls, sums: Floats, squares: Floats, count: Floats) -> "CurveEstimate":
         with np.errstate(invalid="ignore", divide="ignore"):
             mean = sums / count
             spread = squares - sums * mean
@@ -40,16 +40,16 @@ class Course:
         return {name + end: column.ravel() for end, column in found.items()}
 
 
-def gap_courses(played: Played) -> dict[str, Course]:
+def gap_courses(played: GameResult) -> dict[str, CurveEstimate]:
     """Each gap of the seat with most to gain, by match and gauged mark."""
     points = played.curves[:, np.isin(played.schedule.points.marks, played.schedule.points.gauged)]
     return {
-        name: Course.of(points[..., 1 + 2 * place], points[..., 2 + 2 * place], points[..., 0])
+        name: CurveEstimate.of(points[..., 1 + 2 * place], points[..., 2 + 2 * place], points[..., 0])
         for place, name in enumerate(GAPS)
     }
 
 
-def gaps(played: Played) -> pd.DataFrame:
+def gaps(played: GameResult) -> pd.DataFrame:
     """See `Results.gaps`."""
     courses = gap_courses(played)
     match, mark = np.indices(courses["nash_gap"].mean.shape).reshape(2, -1)
@@ -57,7 +57,7 @@ def gaps(played: Played) -> pd.DataFrame:
     return _table(named, courses, {})
 
 
-def _courses(played: Played) -> dict[str, Course]:
+def _courses(played: GameResult) -> dict[str, CurveEstimate]:
     """Each quantity that the game has, by sitting and mark."""
     n_matches, n_marks, _ = played.curves.shape
     seats = len(played.schedule.seats)
@@ -65,20 +65,20 @@ def _courses(played: Played) -> dict[str, Course]:
     kept = kept.transpose(2, 4, 0, 3, 1).reshape(-1, 2, n_matches * seats, n_marks)
     count, wanted = played.curves[..., 0].repeat(seats, axis=0), [*QUANTITIES[:3], *matches.particulars(played)]
     return {
-        name: Course.of(sums, squares, count)
+        name: CurveEstimate.of(sums, squares, count)
         for name, (sums, squares) in zip(QUANTITIES, kept, strict=False)
         if name in wanted
     }
 
 
-def by_match(played: Played) -> pd.DataFrame:
+def by_match(played: GameResult) -> pd.DataFrame:
     """A row for each match, seat and mark."""
     match, seat, mark = np.indices((*played.schedule.seating.shape, len(played.schedule.points.marks))).reshape(3, -1)
     named = matches.seat_columns(played.schedule, match, seat) | {"round": played.schedule.points.marks[mark]}
     return _table(named, _courses(played), _yardsticks(played, seat, mark))
 
 
-def by_player(played: Played, boards: list[PlayedBoard]) -> pd.DataFrame:
+def by_player(played: GameResult, boards: list[PlayedBoard]) -> pd.DataFrame:
     """A row for each player of each board and each mark, over the matches that count on its leaderboard."""
     courses, tables = _courses(played), []
     for seat, board in enumerate(boards):
@@ -92,8 +92,8 @@ def by_player(played: Played, boards: list[PlayedBoard]) -> pd.DataFrame:
     return pd.concat(tables, ignore_index=True)
 
 
-def _pool(course: Course, average: Average) -> Course:
-    return Course(
+def _pool(course: CurveEstimate, average: Average) -> CurveEstimate:
+    return CurveEstimate(
         average.mean(course.mean),
         average.mean(course.variance),
         average.error(course.error),
@@ -101,13 +101,13 @@ def _pool(course: Course, average: Average) -> Course:
     )
 
 
-def _yardsticks(played: Played, seat: Ints, mark: Ints) -> dict[str, Floats]:
+def _yardsticks(played: GameResult, seat: Ints, mark: Ints) -> dict[str, Floats]:
     schedule = played.schedule
     value = values(schedule.game, schedule.settings.noise)[seat]
     return {"value": value} | matches.lai_robbins(played, schedule.points.marks[mark])
 
 
-def _table(named: dict[str, Any], courses: dict[str, Course], yardsticks: dict[str, Floats]) -> pd.DataFrame:
+def _table(named: dict[str, Any], courses: dict[str, CurveEstimate], yardsticks: dict[str, Floats]) -> pd.DataFrame:
     count = next(iter(courses.values())).count.ravel()
     columns = named | {"repetitions": count.round().astype(np.int64)}
     for name, course in courses.items():

@@ -9,12 +9,12 @@ from arena.analysis import trends
 from arena.analysis.curves import gap_courses
 from arena.analysis.noise import has_contexts
 from arena.analysis.trends import Flags
-from arena.engine import columns
+from arena.core.matrix_game import MatrixGame
+from arena.core.numerics import Floats
+from arena.core.seat import Seat
+from arena.engine import metrics
 from arena.engine.loop import late_stretch
-from arena.engine.tally import Played
-from arena.interfaces.matrix import MatrixGame
-from arena.interfaces.numerics import Floats
-from arena.interfaces.seat import Seat
+from arena.scheduling.tally import GameResult
 
 TOLERANCE = 0.02  # of a seat's payoff range
 QUORUM = 0.9  # of the repetitions, each weighed by its rounds
@@ -26,12 +26,12 @@ def rounding_error(seat: Seat) -> float:
     return 1e-12 * max(abs(seat.low), abs(seat.high))
 
 
-def is_of_first_format(played: Played) -> Flags:
+def is_of_first_format(played: GameResult) -> Flags:
     """By match: whether any repetition was stored in format 1, which has no record of patterns."""
-    return np.asarray(np.isnan(played.records[..., columns.PATTERN]).any(axis=(1, 2)))
+    return np.asarray(np.isnan(played.records[..., metrics.PATTERN]).any(axis=(1, 2)))
 
 
-def has_outdated_gaps(played: Played) -> Flags:
+def has_outdated_gaps(played: GameResult) -> Flags:
     """By match: whether its gaps ignore the noise or the contexts, as those of format 1 do."""
     if played.schedule.settings.noise > 0 or has_contexts(played.schedule.game):
         return is_of_first_format(played)
@@ -41,18 +41,18 @@ def has_outdated_gaps(played: Played) -> Flags:
 class Evidence:
     """Arrays are by match, repetition and seat, unless they are said to be otherwise. Gaps are per round."""
 
-    def __init__(self, played: Played, tolerance: float | None) -> None:
+    def __init__(self, played: GameResult, tolerance: float | None) -> None:
         seats = played.schedule.seats
         records = played.records
         self.played = played
         self.courses = gap_courses(played)
-        self.rounds = records[:, :, :1, columns.ROUNDS]
+        self.rounds = records[:, :, :1, metrics.ROUNDS]
         self.weights = self.rounds / self.rounds.sum(axis=1, keepdims=True)
         self.gaps = {
-            "nash_gap": records[..., columns.NASH_GAP],
-            "cce_gap": records[..., columns.REGRET] / self.rounds,
-            "ce_gap": records[..., columns.SWAP_REGRET] / self.rounds,
-            "late_nash_gap": records[..., columns.LATE_NASH_GAP],
+            "nash_gap": records[..., metrics.NASH_GAP],
+            "cce_gap": records[..., metrics.REGRET] / self.rounds,
+            "ce_gap": records[..., metrics.SWAP_REGRET] / self.rounds,
+            "late_nash_gap": records[..., metrics.LATE_NASH_GAP],
         }
         self.is_outdated = has_outdated_gaps(played)
         for name, gap in self.gaps.items():
@@ -140,7 +140,7 @@ class Evidence:
         return np.asarray(np.where(gain > self.allowed + 2 * self.error(self.rounds), gain, 0).max(axis=1))
 
 
-def _spread(played: Played, seat: Seat) -> float:
+def _spread(played: GameResult, seat: Seat) -> float:
     """A gain from deviating varies with the others' moves, and with the seat's own slips."""
     game = played.schedule.game
     span = seat.high - seat.low
@@ -150,7 +150,7 @@ def _spread(played: Played, seat: Seat) -> float:
         if (by_action == by_action.max(axis=0)).all(axis=1).any():
             from_others = 0.0  # no luck makes it pay to leave a dominant action
         cost_of_slip = np.ptp(by_action, axis=0).max()
-    elif seat.n_seats == 1 and not np.isnan(played.records[0, 0, 0, columns.OPTIMAL]):
+    elif seat.n_seats == 1 and not np.isnan(played.records[0, 0, 0, metrics.OPTIMAL]):
         from_others = 0.0  # a bandit that knows its best arm measures regret by the means
         cost_of_slip = span
     else:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import pandas as pd
 
 from arena.analysis.matches import has_liar, summary
-from arena.engine.schedule import Schedule
-from arena.engine.tally import Played
 from arena.ratings import cycles
 from arena.ratings.board import ANY_ROLE
 from arena.ratings.pairs import PairBoard
 from arena.ratings.ranking import Ranking
+from arena.scheduling.schedule import Schedule
+from arena.scheduling.tally import GameResult
 
 MAX_NAMED = 4
 KINDS = {
@@ -141,7 +141,7 @@ def of_verdicts(table: pd.DataFrame) -> list[str]:
     return [f"With average play judged in the one-shot game, not the repeated one: {outcome}."]
 
 
-def of_lies(played: Played) -> list[str]:
+def of_lies(played: GameResult) -> list[str]:
     """The match in which lies made a player's belief most wrong."""
     if not has_liar(played):
         return []

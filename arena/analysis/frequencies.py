@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 
 from arena.analysis.matches import estimate_columns, seat_columns, summary, texts, weigh_by_rounds, weighted_measure
-from arena.analysis.targets import nearest, values
-from arena.engine.columns import NASH_GAP
-from arena.engine.tally import Played
-from arena.interfaces.numerics import Floats
+from arena.analysis.nearest_equilibrium import nearest, values
+from arena.core.numerics import Floats
+from arena.engine.metrics import NASH_GAP
 from arena.ratings.unseen import Limits
+from arena.scheduling.tally import GameResult
 
 MAX_IN_A_CELL = 6
 
 
-def frequencies(played: Played, quick: bool = False) -> pd.DataFrame:
+def frequencies(played: GameResult, quick: bool = False) -> pd.DataFrame:
     """See `Results.frequencies`."""
     schedule, near = played.schedule, nearest(played, quick)
     match, option = np.indices((len(schedule.seating), schedule.n_options)).reshape(2, -1)
@@ -34,12 +34,12 @@ def frequencies(played: Played, quick: bool = False) -> pd.DataFrame:
     )
 
 
-def _nash_gaps(played: Played) -> Floats:
+def _nash_gaps(played: GameResult) -> Floats:
     """By match and seat."""
     return np.asarray(weigh_by_rounds(played, played.records[..., NASH_GAP].swapaxes(1, 2)).mean(axis=2))
 
 
-def at_a_glance(played: Played) -> pd.DataFrame:
+def at_a_glance(played: GameResult) -> pd.DataFrame:
     """The means of `summary` with each seat's Nash gap and, where its actions are few, its frequencies as one text."""
     table, seats = summary(played), played.schedule.seats
     table = table[[name for name in table.columns if name.startswith("payoff") or not name.endswith(("_low", "_high"))]]

@@ -5,21 +5,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from arena.analysis.targets import values
-from arena.engine import columns
-from arena.engine.schedule import Schedule
-from arena.engine.tally import Played
-from arena.interfaces.errors import unknown
-from arena.interfaces.numerics import Floats, Ints
+from arena.analysis.nearest_equilibrium import values
+from arena.core.numerics import Floats, Ints
+from arena.engine import metrics
+from arena.errors import unknown
 from arena.ratings.intervals import Mean, mean_of
 from arena.ratings.unseen import Limits, allow_for_unseen
+from arena.scheduling.schedule import Schedule
+from arena.scheduling.tally import GameResult
 
 _COLUMNS = {
-    "payoff": columns.PAYOFF,
-    "believed_payoff": columns.BELIEVED,
-    "lies": columns.LIES,
-    "regret": columns.REGRET,
-    "optimal": columns.OPTIMAL,
+    "payoff": metrics.PAYOFF,
+    "believed_payoff": metrics.BELIEVED,
+    "lies": metrics.LIES,
+    "regret": metrics.REGRET,
+    "optimal": metrics.OPTIMAL,
 }
 TOTALS = ("lies", "regret")  # of a repetition; the other quantities are means per round
 SHARES = ("optimal", "cooperation", "frequency")
@@ -61,7 +61,7 @@ def with_interval(name: str, samples: Floats) -> dict[str, Floats]:
     return _interval_columns(name, mean_of(samples))
 
 
-def estimate_columns(played: Played, name: str, measured: Floats, limits: Limits) -> dict[str, Floats]:
+def estimate_columns(played: GameResult, name: str, measured: Floats, limits: Limits) -> dict[str, Floats]:
     """The columns for the means of a quantity by match, seat or action, and repetition.
 
     The intervals allow for an unseen event within the `limits`, which are by the first two axes, flattened.
@@ -79,7 +79,7 @@ def _interval_columns(name: str, interval: Mean) -> dict[str, Floats]:
     return {name: interval.mean.ravel(), f"{name}_low": interval.low.ravel(), f"{name}_high": interval.high.ravel()}
 
 
-def limits_of(played: Played, quantity: str, n_matches: int) -> Limits:
+def limits_of(played: GameResult, quantity: str, n_matches: int) -> Limits:
     """What a quantity lies between in a repetition of the usual length, by match and seat, flattened."""
     schedule = played.schedule
     low, high = np.tile(np.array([seat.payoff_range for seat in schedule.seats], float).T, n_matches)
@@ -93,22 +93,22 @@ def limits_of(played: Played, quantity: str, n_matches: int) -> Limits:
     return Limits(low, high)
 
 
-def has_liar(played: Played) -> bool:
+def has_liar(played: GameResult) -> bool:
     """Whether a seat of the game may lie."""
     return any(seat.reports_to is not None for seat in played.schedule.seats)
 
 
-def particulars(played: Played) -> list[str]:
+def particulars(played: GameResult) -> list[str]:
     """The quantities that only some games have, and this one does."""
     quantities = ["believed_payoff", "lies"] if has_liar(played) else []
-    if not np.isnan(played.records[:1, :1, :, columns.OPTIMAL]).all():
+    if not np.isnan(played.records[:1, :1, :, metrics.OPTIMAL]).all():
         quantities.append("optimal")
     if all(seat.cooperation is not None for seat in played.schedule.seats):
         quantities.append("cooperation")
     return quantities
 
 
-def measure(played: Played, quantity: str) -> Floats:
+def measure(played: GameResult, quantity: str) -> Floats:
     """A quantity by match, seat and repetition, as each repetition had it. For means, see `weighted_measure`."""
     if quantity in _COLUMNS:
         return played.records[..., _COLUMNS[quantity]].swapaxes(1, 2)
@@ -117,13 +117,13 @@ def measure(played: Played, quantity: str) -> Floats:
     return np.stack([played.shares(seat.index)[..., seat.cooperation] for seat in played.schedule.seats], axis=1)
 
 
-def weighted_measure(played: Played, quantity: str) -> Floats:
+def weighted_measure(played: GameResult, quantity: str) -> Floats:
     """A quantity by match, seat and repetition, for means and intervals: see `weigh_by_rounds`."""
     measured = measure(played, quantity)
     return measured if quantity in TOTALS else weigh_by_rounds(played, measured)
 
 
-def weigh_by_rounds(played: Played, per_round: Floats) -> Floats:
+def weigh_by_rounds(played: GameResult, per_round: Floats) -> Floats:
     """Samples whose mean is the total over the total rounds, and whose spread gives that ratio's interval.
 
     `per_round` holds means per round, with the match as its first axis and the repetition as its last. The samples
@@ -131,7 +131,7 @@ def weigh_by_rounds(played: Played, per_round: Floats) -> Floats:
     """
     if played.schedule.settings.length != "geometric":
         return per_round
-    rounds = played.records[:, :, 0, columns.ROUNDS]
+    rounds = played.records[:, :, 0, metrics.ROUNDS]
     weights = rounds / rounds.mean(axis=1, keepdims=True)
     weights = np.expand_dims(weights, tuple(range(1, per_round.ndim - 1)))
     first = per_round[..., :1]  # measured from this, equal repetitions stay exactly equal
@@ -139,10 +139,10 @@ def weigh_by_rounds(played: Played, per_round: Floats) -> Floats:
     return np.asarray(ratio + weights * (per_round - ratio))
 
 
-def matches(played: Played) -> pd.DataFrame:
+def matches(played: GameResult) -> pd.DataFrame:
     """A row for each repetition and seat."""
     match, repetition, seat = np.indices(played.records.shape[:3]).reshape(3, -1)
-    named, rounds = seat_columns(played.schedule, match, seat), played.records[..., columns.ROUNDS].ravel()
+    named, rounds = seat_columns(played.schedule, match, seat), played.records[..., metrics.ROUNDS].ravel()
     table = {"game": named.pop("game"), "repetition": repetition, **named, "rounds": rounds.astype(np.int64)}
     for quantity in dict.fromkeys(["payoff", "believed_payoff", "lies", "regret", *particulars(played)]):
         table[quantity] = measure(played, quantity).swapaxes(1, 2).flatten()
@@ -150,13 +150,13 @@ def matches(played: Played) -> pd.DataFrame:
     return pd.DataFrame(table | lai_robbins(played, rounds), copy=False)
 
 
-def lai_robbins(played: Played, rounds: Any) -> dict[str, Floats]:
+def lai_robbins(played: GameResult, rounds: Any) -> dict[str, Floats]:
     """The column of the least regret that any consistent policy has in the long run, where the game knows it."""
     facts = played.schedule.game.facts
     return {"lai_robbins": facts["lai_robbins"] * np.log(rounds)} if "lai_robbins" in facts else {}
 
 
-def summary(played: Played) -> pd.DataFrame:
+def summary(played: GameResult) -> pd.DataFrame:
     """A row for each match and seat, with means over the repetitions."""
     schedule = played.schedule
     match, seat = np.indices(schedule.seating.shape).reshape(2, -1)

@@ -7,11 +7,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from arena.equilibria.solution import Solution, known_of
-from arena.interfaces.game import Game, Profile
-from arena.interfaces.matrix import MatrixGame
-from arena.interfaces.numerics import Floats
-from arena.interfaces.seat import Seat
+from arena.core.game import Game, Profile
+from arena.core.matrix_game import MatrixGame
+from arena.core.numerics import Floats
+from arena.core.seat import Seat
+from arena.equilibria.solution import Solution, solve_cached
 
 MAX_EXACT_PAYOFFS = 1_000
 TOLERANCE = 1e-7  # of a seat's payoff range
@@ -35,12 +35,12 @@ def find_targets(game: Game, noise: float) -> Targets:
     if has_contexts(game):
         return Targets(Solution(game, [], False, ""), [])
     if noise == 0:
-        solution = known_of(game)
+        solution = solve_cached(game)
         return Targets(solution, solution.equilibria)
     if isinstance(game, MatrixGame):
-        solution = known_of(noisy_game(game, noise))
+        solution = solve_cached(noisy_game(game, noise))
         return Targets(solution, [add_noise(game, profile, noise) for profile in solution.equilibria])
-    solution = known_of(game)
+    solution = solve_cached(game)
     return Targets(solution, _surviving_equilibria(solution, noise))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from arena.interfaces.errors import InputError
+from arena.errors import InputError
 from arena.ratings.board import ANY_ROLE
 from arena.ratings.played import PlayedBoard
 from arena.ratings.ranking import join_tables, name_rows, rank_players

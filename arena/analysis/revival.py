@@ -5,17 +5,19 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from arena.engine import field, recheck, run
-from arena.engine.dispatch import Dispatcher
-from arena.engine.identity import identity, is_users
-from arena.engine.recipe import players_of
-from arena.engine.run import Run
-from arena.engine.schedule import Schedule
-from arena.engine.tally import Played
-from arena.interfaces.errors import InputError
-from arena.interfaces.game import Game
-from arena.interfaces.games import games
-from arena.interfaces.strategy import Strategy
+from arena import session
+from arena.core.game import Game
+from arena.core.strategy import Strategy
+from arena.errors import InputError
+from arena.inputs.games import resolve_games
+from arena.parallel.dispatcher import Dispatcher
+from arena.scheduling import seating
+from arena.scheduling.schedule import Schedule
+from arena.scheduling.tally import GameResult
+from arena.session import Run
+from arena.storage import recheck
+from arena.storage.digests import content_digest, is_users
+from arena.storage.experiment import players_of
 
 
 def revived(
@@ -39,14 +41,14 @@ def _remade(
             f"This needs the code of {', '.join(objects)}, which a stored run does not hold. "
             "Call arena.tournament again with the same out=; it plays nothing anew."
         )
-    all_games = games(played.recipe["games"])
+    all_games = resolve_games(played.recipe["games"])
     game = next((game for game in all_games if game.label == schedule.game.label), None)
     seats = [seat for game in all_games for seat in schedule.settings.seats(game)]
-    given = run.entered(all_games, players_of(played.recipe))
-    players = field.by_label(field.surveyed(given, seats, dispatcher))
+    given = session.entered(all_games, players_of(played.recipe))
+    players = seating.by_label(seating.discover_bots(given, seats, dispatcher))
     found = {label: players.get(label) for label in labels} | {schedule.game.label: game}
     for label, subject in found.items():
-        if subject is None or (played.identities and identity(subject) not in played.identities):
+        if subject is None or (played.identities and content_digest(subject) not in played.identities):
             raise InputError(f"{label} has changed since this run was stored; give the run's command again first.")
     assert game
     dispatcher.faults.clear()  # of files that were dropped from the run as well
@@ -56,7 +58,7 @@ def _remade(
     return dataclasses.replace(schedule, game=game, seats=schedule.settings.seats(game)), players
 
 
-def _check_play(stored: Played, game: Game, players: Mapping[str, Strategy], dispatcher: Dispatcher) -> None:
+def _check_play(stored: GameResult, game: Game, players: Mapping[str, Strategy], dispatcher: Dispatcher) -> None:
     """Make sure that some of these players' matches still go as they did."""
     schedule = dataclasses.replace(stored.schedule, game=game, seats=stored.schedule.settings.seats(game))
     takes_part = np.array([label in players and not players[label].interactive for label in schedule.labels])

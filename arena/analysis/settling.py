@@ -8,8 +8,8 @@ from arena.analysis import trends
 from arena.analysis.evidence import QUORUM, Evidence
 from arena.analysis.noise import find_targets
 from arena.analysis.trends import Flags
-from arena.engine import columns
-from arena.interfaces.matrix import MatrixGame
+from arena.core.matrix_game import MatrixGame
+from arena.engine import metrics
 
 PATTERN_EVIDENCE = 5.3  # independent draws show so much in at most 1 of 200 repetitions
 STRAY_EVIDENCE = 0.4  # well above the 0.15 that independent draws were seen to show on average
@@ -29,7 +29,7 @@ def judge_settling(evidence: Evidence) -> Settling:
     late_gaps = evidence.gaps["late_nash_gap"]
     by_luck = (evidence.luck + 1.25 * evidence.spread) / np.sqrt(evidence.stretch)
     is_near = (late_gaps <= evidence.allowed + by_luck).all(axis=2)
-    has_pattern = (evidence.played.records[..., columns.PATTERN] > PATTERN_EVIDENCE).any(axis=2)
+    has_pattern = (evidence.played.records[..., metrics.PATTERN] > PATTERN_EVIDENCE).any(axis=2)
     has_pattern |= _mixes_without_chance(evidence, is_near & ~has_pattern)
     settled = is_near & ~has_pattern & ~_is_stuck(evidence)[:, None]
     is_near_on_average = ~evidence.exceeds_luck("late_nash_gap", evidence.stretch).any(axis=1)
@@ -39,7 +39,7 @@ def judge_settling(evidence: Evidence) -> Settling:
 
 def _has_faint_pattern(evidence: Evidence) -> Flags:
     """By match: whether a seat's repetitions together show a pattern that each is too short to prove."""
-    by_repetition = np.minimum(evidence.played.records[..., columns.PATTERN], PATTERN_EVIDENCE)
+    by_repetition = np.minimum(evidence.played.records[..., metrics.PATTERN], PATTERN_EVIDENCE)
     repetitions = by_repetition.shape[1]
     return np.asarray((by_repetition.sum(axis=1) > PATTERN_EVIDENCE + STRAY_EVIDENCE * (repetitions - 1)).any(axis=1))
 

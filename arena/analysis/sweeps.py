@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from arena.interfaces.errors import InputError
-from arena.interfaces.spec import Spec, parse
+from arena.errors import InputError
+from arena.specs.parser import Spec, parse
 
 NO_AMOUNTS = ("action", "actions", "seed", "equilibrium")
 SWEPT = ("game", "player", "opponent")

@@ -8,17 +8,28 @@ from typing import Any, Literal, Self
 
 import pandas as pd
 
-from arena.analysis import boards, convergence, curves, findings, frequencies, matches, moves, overall, policy, sweeps
+from arena.analysis import (
+    convergence,
+    curves,
+    findings,
+    frequencies,
+    leaderboards,
+    matches,
+    moves,
+    overall,
+    policy_regret,
+    sweeps,
+)
 from arena.analysis.revival import revived
-from arena.engine.dispatch import Dispatcher
-from arena.engine.faults import describe_left_out
-from arena.engine.run import Run
-from arena.engine.tally import Played
-from arena.interfaces.errors import InputError, unknown
-from arena.interfaces.parameters import NonNegative, checked
+from arena.bots.faults import describe_left_out
+from arena.errors import InputError, unknown
+from arena.parallel.dispatcher import Dispatcher
 from arena.ratings import cycles, methods
 from arena.ratings.played import PlayedBoard
 from arena.ratings.ranking import Ranking, join_tables, side_by_side
+from arena.scheduling.tally import GameResult
+from arena.session import Run
+from arena.specs.parameters import NonNegative, validate
 
 
 class Tables:
@@ -27,24 +38,24 @@ class Tables:
     def __init__(self, run: Run) -> None:
         self.run, self.notes = run.with_matches(), run.notes
         self._rankings: dict[Any, Ranking] = {}
-        self._known_boards: dict[Played, boards.Boards] = {}
+        self._known_boards: dict[GameResult, leaderboards.Boards] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.run,)  # boards hold functions, and are quickly made again
 
-    def _all_boards(self, played: Played) -> boards.Boards:
+    def _all_boards(self, played: GameResult) -> leaderboards.Boards:
         if played not in self._known_boards:
-            self._known_boards[played] = boards.make_boards(played)
+            self._known_boards[played] = leaderboards.make_boards(played)
         return self._known_boards[played]
 
-    def _boards(self, played: Played) -> list[PlayedBoard]:
+    def _boards(self, played: GameResult) -> list[PlayedBoard]:
         return self._all_boards(played).by_role
 
-    def _of_each(self, table: Callable[[Played], pd.DataFrame]) -> pd.DataFrame:
+    def _of_each(self, table: Callable[[GameResult], pd.DataFrame]) -> pd.DataFrame:
         tables = list(map(table, self.run.games))
         return tables[0] if len(tables) == 1 else pd.concat(tables, ignore_index=True)
 
-    def _played(self, game: str | None) -> Played:
+    def _played(self, game: str | None) -> GameResult:
         by_label = {played.schedule.game.label: played for played in self.run.games}
         return by_label[_chosen("game", game, by_label)]
 
@@ -52,7 +63,7 @@ class Tables:
         by_role = {board.role: board for board in self._boards(self._played(game))}
         return by_role[_chosen("role", role, by_role) if role else next(iter(by_role))]
 
-    def _ranked(self, played: Played, by: str, parameters: dict[str, Any]) -> list[Ranking]:
+    def _ranked(self, played: GameResult, by: str, parameters: dict[str, Any]) -> list[Ranking]:
         method, parameters = methods.chosen(by, parameters)
         key = method.name, *sorted(parameters.items())
         return [
@@ -98,7 +109,7 @@ class Tables:
         each is ranked on its own, and has its number in the column `group`.
         """
         return join_tables(
-            boards.leaderboard(played, ranking)
+            leaderboards.leaderboard(played, ranking)
             for played in self.run.games
             for ranking in self._ranked(played, by, parameters)
         )
@@ -122,7 +133,7 @@ class Tables:
 
         values: a column of `matches`; "margin", the lead in payoff; or "wins", the share of repetitions won.
         """
-        return boards.head_to_head(self._board(game, role), values)
+        return leaderboards.head_to_head(self._board(game, role), values)
 
     def cycle(self, game: str | None = None) -> cycles.Cycle | None:
         """The circle of players in which each beats the next by the widest margin, if there is one."""
@@ -135,9 +146,9 @@ class Tables:
         `optimal` cover the rounds since the row before. A field of over 1,000 matches has only payoff and regret, at
         fewer rounds, and by default `per` player.
         """
-        per = checked("per", per, Literal["match", "player"] | None)
+        per = validate("per", per, Literal["match", "player"] | None)
 
-        def table(played: Played) -> pd.DataFrame:
+        def table(played: GameResult) -> pd.DataFrame:
             if per == "player" or (per is None and played.schedule.is_large):
                 return curves.by_player(played, self._boards(played))
             return curves.by_match(played)
@@ -171,7 +182,7 @@ class Tables:
 
         tolerance: in payoff units; by default 2% of each seat's payoff range. `docs/convergence.md` has the columns.
         """
-        tolerance = checked("tolerance", tolerance, NonNegative | None)
+        tolerance = validate("tolerance", tolerance, NonNegative | None)
         table = convergence.by_repetition if per_repetition else convergence.by_match
         return self._of_each(lambda played: table(played, tolerance, quick))
 
@@ -185,10 +196,10 @@ class Tables:
         This plays new matches. Where it disagrees with the external regret, `explanation` says so.
         """
 
-        def table(played: Played) -> pd.DataFrame:
+        def table(played: GameResult) -> pd.DataFrame:
             with Dispatcher(self.run.options) as dispatcher:
                 schedule, players = revived(self.run, played.schedule, played.schedule.labels, dispatcher)
-                return policy.policy_regret(played, schedule, players, dispatcher)
+                return policy_regret.policy_regret(played, schedule, players, dispatcher)
 
         return self._of_each(table)
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import authors, catalogue, rate, solve, tournaments
-from arena.interfaces.errors import InputError, printable, refusing_lack_of_memory
+from arena.errors import InputError, printable, refusing_lack_of_memory
 from arena.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)

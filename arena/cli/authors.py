@@ -9,7 +9,7 @@ import typer
 from arena.cli import output
 from arena.cli.output import Json
 from arena.cli.request import Request, with_request
-from arena.interfaces.errors import InputError
+from arena.errors import InputError
 
 DECIDING = (
     "rounds",
@@ -78,9 +78,9 @@ def check(
     json: Json = False,
 ) -> None:
     """Tell whether a bot is legal, repeatable and fast enough, and whether it compiles. Exit status 1 if it fails."""
-    from arena.analysis.trial import trial
+    from arena.analysis.bot_check import check_bot
 
-    findings = trial(bot, game, time_limit, rounds=rounds, length=length, noise=noise)
+    findings = check_bot(bot, game, time_limit, rounds=rounds, length=length, noise=noise)
     if json:
         output.as_json(checks=[vars(finding) for finding in findings])
     else:

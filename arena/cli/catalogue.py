@@ -8,15 +8,15 @@ import typer
 from arena.cli import output
 from arena.cli.game_view import show_game
 from arena.cli.output import Json
-from arena.interfaces import catalogue
-from arena.interfaces.catalogue import Registration
-from arena.interfaces.errors import InputError, unknown
-from arena.interfaces.game import Game
-from arena.interfaces.parameters import REQUIRED, describe
-from arena.interfaces.registry import parameters_of
-from arena.interfaces.spec import write
+from arena.core.game import Game
+from arena.errors import InputError, unknown
+from arena.specs import registry
+from arena.specs.decorators import parameters_of
+from arena.specs.parameters import REQUIRED, describe_type
+from arena.specs.parser import format_value
+from arena.specs.registry import Registration
 
-KINDS: dict[str, catalogue.Kind] = {"games": "game", "strategies": "strategy", "libraries": "library"}
+KINDS: dict[str, registry.Kind] = {"games": "game", "strategies": "strategy", "libraries": "library"}
 
 
 def _described(registration: Registration) -> dict[str, Any]:
@@ -30,8 +30,8 @@ def _described(registration: Registration) -> dict[str, Any]:
         "parameters": [
             {
                 "name": name,
-                "type": describe(found.annotation),
-                "default": None if found.default is REQUIRED else write(found.default),
+                "type": describe_type(found.annotation),
+                "default": None if found.default is REQUIRED else format_value(found.default),
             }
             for name, found in parameters.items()
         ],
@@ -49,11 +49,11 @@ def list_all(
     if what not in (None, *KINDS, "groups"):
         raise unknown("list", what or "", [*KINDS, "groups"])
     listed = {
-        title: [_described(found) for _, found in sorted(catalogue.registered(kind).items())]
+        title: [_described(found) for _, found in sorted(registry.registered(kind).items())]
         for title, kind in KINDS.items()
         if what in (None, title)
     }
-    groups = dict(sorted(catalogue.groups().items())) if what in (None, "groups") else {}
+    groups = dict(sorted(registry.groups().items())) if what in (None, "groups") else {}
     if json:
         return output.as_json(**listed, groups=groups)
     if markdown:
@@ -93,8 +93,8 @@ def explain(
     json: Json = False,
 ) -> None:
     """Show a strategy's rule, parameters and source, or a game's seats and payoffs."""
-    bare, groups = name.partition("(")[0].partition(":")[0].strip(), catalogue.groups()
-    known = {name: found for kind in KINDS.values() for name, found in catalogue.registered(kind).items()}
+    bare, groups = name.partition("(")[0].partition(":")[0].strip(), registry.groups()
+    known = {name: found for kind in KINDS.values() for name, found in registry.registered(kind).items()}
     if bare in groups:
         members = groups[bare]
         return output.as_json(name=bare, members=members) if json else output.say([f"{bare}: {', '.join(members)}"])
@@ -124,10 +124,10 @@ def explain(
 
 
 def _game(spec: str, is_bare: bool) -> Game | None:
-    from arena.interfaces.games import one_game
+    from arena.inputs.games import resolve_game
 
     try:
-        return one_game(spec)
+        return resolve_game(spec)
     except InputError:
         if not is_bare:
             raise

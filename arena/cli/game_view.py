@@ -5,8 +5,8 @@ import itertools
 import numpy as np
 
 from arena.cli import output
-from arena.interfaces.game import Game
-from arena.interfaces.matrix import MatrixGame
+from arena.core.game import Game
+from arena.core.matrix_game import MatrixGame
 
 MAX_SHOWN_CELLS = 100
 

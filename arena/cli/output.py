@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.interfaces.errors import printable
+from arena.errors import printable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,7 +8,7 @@ import typer
 from arena.cli import output
 from arena.cli.output import Json
 from arena.cli.ranking import Alpha, By, Export, Population, rating_parameters
-from arena.interfaces.errors import InputError
+from arena.errors import InputError
 
 
 def rate(
@@ -28,7 +28,7 @@ def rate(
     """Make a leaderboard from a square table of results, or from a log of matches."""
     from arena import exports
     from arena.analysis.findings import of_rankings
-    from arena.ratings.tables import rank_results
+    from arena.ratings.from_table import rank_results
 
     rated = rank_results(table, by, cells, rating_parameters(by, alpha, population, export))
     if export:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.interfaces import catalogue
-from arena.interfaces.errors import InputError
+from arena.errors import InputError
+from arena.specs import registry
 
 if TYPE_CHECKING:
     from arena.results import Results
@@ -79,7 +79,7 @@ class Request:
     @property
     def is_stored(self) -> bool:
         """Whether the first argument is a run's folder."""
-        return bool(self.game) and self.game not in catalogue.registered("game") and os.path.isdir(self.game or "")  # noqa: PTH112
+        return bool(self.game) and self.game not in registry.registered("game") and os.path.isdir(self.game or "")  # noqa: PTH112
 
     @property
     def entries(self) -> Any:
@@ -115,9 +115,9 @@ class Request:
             return DEMONSTRATION | self.settings
         found: dict[str, Any] = {"game": self.game}
         if self.game.lower().endswith(".toml"):
-            from arena import experiments
+            from arena.storage import experiment_file
 
-            found = experiments.read(Path(self.game))
+            found = experiment_file.read(Path(self.game))
             if self.players and found["players"]:
                 raise InputError(f"{self.game} names its own players; add {self.players[0]} there.")
         if any(text.rpartition("=")[2] == "human" for text in self.players or ()):

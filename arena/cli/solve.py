@@ -11,8 +11,8 @@ import typer
 from arena.cli import output
 from arena.cli.game_view import show_game
 from arena.cli.output import Json
-from arena.interfaces.matrix import MatrixGame
-from arena.interfaces.seat import Seat
+from arena.core.matrix_game import MatrixGame
+from arena.core.seat import Seat
 
 if TYPE_CHECKING:
     from arena.equilibria.correlated import Correlated

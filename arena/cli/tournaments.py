@@ -13,16 +13,16 @@ from arena.cli.game_view import show_game
 from arena.cli.output import Json
 from arena.cli.ranking import Alpha, By, Export, Population, rating_parameters
 from arena.cli.request import Request, with_request
-from arena.interfaces import catalogue
-from arena.interfaces.errors import InputError, note
+from arena.errors import InputError, note
+from arena.specs import registry
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from arena.engine.schedule import Schedule
-    from arena.interfaces.numerics import Floats
-    from arena.interfaces.seat import Seat
+    from arena.core.numerics import Floats
+    from arena.core.seat import Seat
     from arena.results import Results
+    from arena.scheduling.schedule import Schedule
 
 MAX_SHOWN_SEATS = 32  # rows of the table of matches
 MAX_EXPLAINED = 20  # matches
@@ -93,7 +93,7 @@ def run(
 
 def _show_scope(results: "Results") -> None:
     """Each game from a file as it was read, and how much was played."""
-    suffixes = tuple(catalogue.registered("reader"))
+    suffixes = tuple(registry.registered("reader"))
     for played in results.run.games:
         if any(suffix in played.schedule.game.label.lower() for suffix in suffixes):
             show_game(played.schedule.game)
@@ -123,11 +123,11 @@ def verify(
     json: Json = False,
 ) -> None:
     """Judge whether play reached an equilibrium of the one-shot game. Exits with 0 only if every verdict is "nash"."""
-    from arena.interfaces.parameters import NonNegative, checked
+    from arena.specs.parameters import NonNegative, validate
 
     if request.game is None:
         raise InputError("Name a game and its players, as in: arena verify matching_pennies exp3")
-    checked("tolerance", tolerance, NonNegative | None)
+    validate("tolerance", tolerance, NonNegative | None)
     results = _played(request, rounds=10_000)
     convergence = results.convergence(tolerance)
     policy = _policy_regrets(results)
@@ -230,13 +230,23 @@ def evolve(
     json: Json = False,
 ) -> None:
     """Let a population of a tournament's players evolve, by replicator dynamics or the Moran process."""
-    from arena.evolution.populations import Rules
+    from arena.evolution.evolve import EvolutionSettings
     from arena.exports import replacing
 
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"Cannot save the figure as {plot}: its name must end in .png, .svg or .pdf.")
     shares = start and {label: _share(label, share) for label, _, share in (text.rpartition("=") for text in start)}
-    rules = Rules(process, generations, shares, mutation, population, selection, graph, populations, request.seed or 0)  # type: ignore[arg-type]
+    rules = EvolutionSettings(
+        process,  # type: ignore[arg-type]
+        generations,
+        shares,
+        mutation,
+        population,
+        selection,
+        graph,
+        populations,
+        request.seed or 0,
+    )
     results = _played(dataclasses.replace(request, seed=None) if request.is_stored else request)
     if len(results.games) > 1:
         raise InputError(f"Evolution needs one game, but there are {len(results.games)}; name one.")

@@ -1,1 +1,1 @@
-"""Plays tournaments: schedule, match loop, the threads and processes that run it, and the store."""
+"""Plays one batch of repetitions in this thread, in the interpreter or as machine code."""

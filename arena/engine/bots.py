@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from types import ModuleType
 
-from arena.engine.columns import OTHER_DRAWS
-from arena.engine.comparisons import ComparisonWatch, can_watch
-from arena.engine.files import FilePlayer
-from arena.engine.fresh_state import AssignedVariables, FunctionCopier
-from arena.engine.guard import FunctionPlayer, Guarded
-from arena.engine.private_random import GlobalRandom, PrivateRandom
-from arena.engine.side import Entrant
-from arena.interfaces.seat import Seat
-from arena.interfaces.strategy import Strategy, family
+from arena.bots.comparisons import ComparisonWatch, can_watch
+from arena.bots.file import BotFile
+from arena.bots.fresh_state import AssignedVariables, FunctionCopier
+from arena.bots.function import CheckedPlayer, FunctionBot
+from arena.bots.seeding import GlobalRandom, PrivateRandom
+from arena.core.seat import Seat
+from arena.core.strategy import Strategy, walk
+from arena.engine.metrics import OTHER_DRAWS
+from arena.engine.seat_state import StartedPlayer
 
 
 class Bots:
@@ -23,9 +23,9 @@ class Bots:
         self._modules: dict[int, ModuleType] = {}  # by seat
         self._copiers: dict[int, FunctionCopier] = {}  # by the `id` of a player
         self._assigned = AssignedVariables(
-            _code_of(player) for template in players.values() for player in family(template)
+            _code_of(player) for template in players.values() for player in walk(template)
         )
-        self._started: list[tuple[Entrant, PrivateRandom]] = []
+        self._started: list[tuple[StartedPlayer, PrivateRandom]] = []
 
     def _note_draw(self) -> None:
         self._pulse[OTHER_DRAWS] = 1
@@ -36,25 +36,25 @@ class Bots:
             self._note_draw()
         self._global_random.seed(key)
         private = PrivateRandom(key, self._note_draw)
-        if isinstance(template, FilePlayer):
+        if isinstance(template, BotFile):
             if seat.index in self._modules:
                 vars(self._modules[seat.index]).clear()  # frees its tables now, which a reference cycle would put off
             self._modules[seat.index] = template.run(private)
             return template.load(self._modules[seat.index]), private
-        if isinstance(template, FunctionPlayer):
+        if isinstance(template, FunctionBot):
             if id(template) not in self._copiers:
                 self._copiers[id(template)] = FunctionCopier(template.play)
-            return FunctionPlayer(play=self._copiers[id(template)].copy(private)), private
+            return FunctionBot(play=self._copiers[id(template)].copy(private)), private
         return template, private
 
-    def guard(self, entrant: Entrant, seat: Seat, private: PrivateRandom, is_first: bool) -> None:
+    def guard(self, entrant: StartedPlayer, seat: Seat, private: PrivateRandom, is_first: bool) -> None:
         """Check a started bot's moves and, in the first repetition of a match, what it compares them with."""
         player = entrant.player
         watch = ComparisonWatch(seat) if is_first and can_watch(_code_of(player)) else None
-        if isinstance(player, FunctionPlayer):
+        if isinstance(player, FunctionBot):
             player.watch = watch
         else:
-            entrant.player = Guarded(player, seat, watch)  # type: ignore[assignment]
+            entrant.player = CheckedPlayer(player, seat, watch)  # type: ignore[assignment]
             self._started.append((entrant, private))
 
     def after_begin(self) -> None:
@@ -89,4 +89,4 @@ class NoBots:
 
 
 def _code_of(player: Strategy) -> object:
-    return player.play if isinstance(player, FunctionPlayer) else player
+    return player.play if isinstance(player, FunctionBot) else player

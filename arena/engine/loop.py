@@ -5,9 +5,12 @@ import math
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from arena.compiler.stream import Stream
+from arena.compiler.rng import KeyedGenerator
+from arena.core.game import Game
+from arena.core.numerics import Ints
+from arena.core.seat import Seat
 from arena.engine.bots import Bots, NoBots
-from arena.engine.columns import (
+from arena.engine.metrics import (
     BELIEVED,
     BLOCK,
     BLOCK_HEAD,
@@ -17,7 +20,7 @@ from arena.engine.columns import (
     LIES,
     N_COLUMNS,
     NASH_GAP,
-    NOBODY,
+    NO_SEAT,
     OPTIMAL,
     OTHER_DRAWS,
     PATTERN,
@@ -32,12 +35,9 @@ from arena.engine.columns import (
     SWAP_REGRET,
 )
 from arena.engine.pattern import evidence_of_pattern
-from arena.engine.side import LenientSide, Side, waiting_time
-from arena.interfaces.catalogue import is_built_in
-from arena.interfaces.errors import IllegalMove
-from arena.interfaces.game import Game
-from arena.interfaces.numerics import Ints
-from arena.interfaces.seat import Seat
+from arena.engine.seat_state import LenientSeatState, SeatState, waiting_time
+from arena.errors import IllegalMove
+from arena.specs.registry import is_built_in
 
 
 class Stopped(Exception):
@@ -48,11 +48,16 @@ class Match:
     """One repetition: a game, a side for each seat, and the rounds between them."""
 
     def __init__(
-        self, game: Game, seats: Sequence[Seat], streams: Sequence[Stream], cues: Sequence[Ints], pulse: memoryview
+        self,
+        game: Game,
+        seats: Sequence[Seat],
+        streams: Sequence[KeyedGenerator],
+        cues: Sequence[Ints],
+        pulse: memoryview,
     ) -> None:
         self.pulse = pulse
         self.is_users = not is_built_in(type(game))
-        side = LenientSide if self.is_users else Side
+        side = LenientSeatState if self.is_users else SeatState
         self.sides = tuple(
             side(seat, seats, streams[1], cue, game.hindsight) for seat, cue in zip(seats, cues, strict=True)
         )
@@ -72,7 +77,7 @@ class Match:
             for side in sides:
                 pulse[SEAT] = side.index
                 side.move(number)
-            pulse[SEAT] = NOBODY
+            pulse[SEAT] = NO_SEAT
             if self.is_users:
                 for side in sides:
                     side.open_round(sides[side.index - 1])
@@ -87,7 +92,7 @@ class Match:
             for side in sides:
                 pulse[SEAT] = side.index
                 side.player.observe(side.turn)
-        pulse[SEAT] = NOBODY
+        pulse[SEAT] = NO_SEAT
 
     def _count_contexts(self) -> None:
         self.game.settle(self.sides)
@@ -95,7 +100,7 @@ class Match:
             if side.n_contexts > 1:
                 side.statistics.add_to_context(side, side.turn.context)
 
-    def pattern(self, side: Side) -> float:
+    def pattern(self, side: SeatState) -> float:
         """The evidence that a side's last moves were no independent draws. With contexts they need not be."""
         if len(self.sides) == 1 or side.n_contexts > 1:
             return 0.0
@@ -127,13 +132,13 @@ class Match:
             side.nash_gap = side.statistics.nash_gap(side, rounds, late)
 
 
-class Source(Protocol):
+class Factory(Protocol):
     """Gives out a match or an entrant in its first state: started anew, or restored by copying."""
 
     def take(self) -> Any: ...
 
 
-class Loop:
+class BlockLoop:
     """Plays a batch of blocks, and writes what `columns` describes.
 
     `marks` are the rounds after which the curves are noted; at those where `gauged` is 1, the gaps too.
@@ -144,9 +149,9 @@ class Loop:
     def __init__(
         self,
         *,
-        matches: Source,
-        entrants: Sequence[Sequence[Source]],
-        streams: Sequence[Stream],
+        matches: Factory,
+        entrants: Sequence[Sequence[Factory]],
+        streams: Sequence[KeyedGenerator],
         bots: "Bots | NoBots",
         pulse: memoryview,
         rounds: int,
@@ -199,7 +204,7 @@ class Loop:
             place = at + BLOCK_HEAD + 2 * side.index
             self.streams[2 + side.index].restart(game_key, self.blocks[place + 1], repetition)
             side.sit(self.entrants[side.index][self.blocks[place]].take())
-        self.pulse[SEAT] = NOBODY
+        self.pulse[SEAT] = NO_SEAT
         self.bots.after_begin()
         return match
 

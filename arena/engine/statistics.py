@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from arena.interfaces.ledger import Ledger
-from arena.interfaces.numerics import Floats, highest, total
-from arena.interfaces.seat import Seat
+from arena.core.ledger import Ledger
+from arena.core.numerics import Floats, highest, total
+from arena.core.seat import Seat
 
 
 class BestMove:

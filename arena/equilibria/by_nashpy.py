@@ -3,9 +3,9 @@
 import contextlib
 import warnings
 
-from arena.equilibria import gains
-from arena.interfaces.game import Profile
-from arena.interfaces.numerics import Floats
+from arena.core.game import Profile
+from arena.core.numerics import Floats
+from arena.equilibria import verification
 
 MAX_ENUMERATED = 12  # actions of both players together; 7x7 can take nashpy a second, and 9x9 over eight
 MAX_PROGRAMMED = 150  # actions of one player; beyond these its two simplex runs are far slower than one of HiGHS
@@ -20,9 +20,9 @@ def find_equilibria(normalised: Floats) -> list[Profile]:
     answers = []
     if sum(sizes) <= MAX_ENUMERATED:
         answers = _enumerate(normalised)
-    elif gains.is_opposed(normalised) and max(sizes) <= MAX_PROGRAMMED:
+    elif verification.is_opposed(normalised) and max(sizes) <= MAX_PROGRAMMED:
         answers = [solve_program(normalised[0])]
-    return [profile for profile in answers if gains.is_equilibrium(normalised, profile)]
+    return [profile for profile in answers if verification.is_equilibrium(normalised, profile)]
 
 
 def solve_program(table: Floats) -> Profile:
@@ -30,7 +30,7 @@ def solve_program(table: Floats) -> Profile:
     with contextlib.suppress(*_FAILURES), warnings.catch_warnings(action="ignore"):
         import nashpy
 
-        return tuple(map(gains.as_distribution, nashpy.Game(table + 1).linear_program()))
+        return tuple(map(verification.as_distribution, nashpy.Game(table + 1).linear_program()))
     return ()
 
 
@@ -42,5 +42,5 @@ def _enumerate(normalised: Floats) -> list[Profile]:
         game = nashpy.Game(*(normalised + 1))  # its polytopes need positive payoffs, and two actions each
         search = game.vertex_enumeration if min(normalised.shape[1:]) > 1 else game.support_enumeration
         for profile in search():
-            answers.append(tuple(map(gains.as_distribution, profile)))
+            answers.append(tuple(map(verification.as_distribution, profile)))
     return answers

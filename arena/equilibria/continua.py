@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from arena.interfaces.game import Profile
+from arena.core.game import Profile
 
 MAX_CONTINUA = 2_000
 

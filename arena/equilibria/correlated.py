@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.equilibria.gains import as_distribution, normalised
+from arena.core.matrix_game import scaled
+from arena.core.numerics import Floats
 from arena.equilibria.minimax import TIGHT
-from arena.interfaces.errors import InputError
-from arena.interfaces.matrix import scaled
-from arena.interfaces.numerics import Floats
+from arena.equilibria.verification import as_distribution, normalised
+from arena.errors import InputError
 
 MAX_COEFFICIENTS = 5_000_000
 TOLERANCE = 1e-8

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import blas
 
-from arena.equilibria.gains import as_distribution
-from arena.interfaces.game import Profile
-from arena.interfaces.numerics import Floats
+from arena.core.game import Profile
+from arena.core.numerics import Floats
+from arena.equilibria.verification import as_distribution
 
 EFFORT = 6e10  # table entries updated: about half a minute
 PIVOT_OVERHEAD = 30_000

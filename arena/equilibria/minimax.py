@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from arena.core.game import Profile
+from arena.core.numerics import Floats
 from arena.equilibria import by_nashpy
-from arena.equilibria.gains import as_distribution
-from arena.interfaces.game import Profile
-from arena.interfaces.numerics import Floats
+from arena.equilibria.verification import as_distribution
 
 TIGHT = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arena.equilibria import by_nashpy, gains, many_players, minimax, vertices
+from arena.core.game import Game, Profile
+from arena.core.matrix_game import MatrixGame
+from arena.core.numerics import Floats
+from arena.equilibria import by_nashpy, minimax, n_player, verification, vertex_enumeration
 from arena.equilibria.continua import Members, find_components, find_continua
 from arena.equilibria.correlated import Correlated, best_welfare
-from arena.interfaces.errors import InputError
-from arena.interfaces.game import Game, Profile
-from arena.interfaces.games import one_game
-from arena.interfaces.matrix import MatrixGame
-from arena.interfaces.numerics import Floats
+from arena.errors import InputError
+from arena.inputs.games import resolve_game
 
 MAX_PURE_NUMBERS = 10**7  # in the list of pure equilibria
 SAME_CHANCE = 1e-7  # nashpy's answer is an exact one if no probability differs by more
@@ -34,7 +34,7 @@ class Solution:
     equilibria: list[Profile]
     complete: bool
     method: str
-    exact: Sequence[vertices.Exact] | None = field(default=None, repr=False)
+    exact: Sequence[vertex_enumeration.Exact] | None = field(default=None, repr=False)
     _solver: str = field(default="", repr=False)
 
     @functools.cached_property
@@ -46,7 +46,7 @@ class Solution:
         sources = [self._solver] * len(self.equilibria)
         if self._solver == ENUMERATION:
             listed = np.array([np.concatenate(profile) for profile in self.equilibria])
-            for profile in by_nashpy.find_equilibria(gains.normalised(self._table())):
+            for profile in by_nashpy.find_equilibria(verification.normalised(self._table())):
                 distances = np.abs(listed - np.concatenate(profile)).max(axis=1)
                 if distances.min() <= SAME_CHANCE:
                     sources[distances.argmin()] = "nashpy"
@@ -105,7 +105,7 @@ class _Found(NamedTuple):
     method: str
     solver: str
     complete: bool = False
-    exact: Sequence[vertices.Exact] | None = None
+    exact: Sequence[vertex_enumeration.Exact] | None = None
 
 
 _known: weakref.WeakKeyDictionary[Game, _Found] = weakref.WeakKeyDictionary()
@@ -113,13 +113,13 @@ _known: weakref.WeakKeyDictionary[Game, _Found] = weakref.WeakKeyDictionary()
 
 def solve(game: Any) -> Solution:
     """The Nash equilibria of a game, given as to `arena.game`. Each has passed a check of the gain from deviating."""
-    solution = known_of(one_game(game)._snapshot())
+    solution = solve_cached(resolve_game(game)._snapshot())
     if not isinstance(solution.game, MatrixGame) and not solution.equilibria:
         raise InputError(f"{solution.game.label} cannot be solved: it has no table of payoffs, and no equilibria().")
     return solution
 
 
-def known_of(game: Game) -> Solution:
+def solve_cached(game: Game) -> Solution:
     """As `solve`, but a game that cannot be solved has no equilibria."""
     if game not in _known:
         _known[game] = _solve_matrix(game) if isinstance(game, MatrixGame) else _from_structure(game)
@@ -146,19 +146,19 @@ def _enumerate(payoffs: Floats) -> _Found | None:
     if len(payoffs) != 2:
         return None
     try:
-        exact = vertices.extreme_equilibria(payoffs)
-    except vertices.TooMany:
+        exact = vertex_enumeration.extreme_equilibria(payoffs)
+    except vertex_enumeration.TooMany:
         return None
     profiles = [tuple(np.array(strategy, float) for strategy in pair) for pair in exact]
-    normalised = gains.normalised(payoffs)
-    tolerance = gains.TOLERANCE + 4 * gains.rounding(payoffs)
-    if profiles and all(gains.is_equilibrium(normalised, profile, tolerance) for profile in profiles):
+    normalised = verification.normalised(payoffs)
+    tolerance = verification.TOLERANCE + 4 * verification.rounding(payoffs)
+    if profiles and all(verification.is_equilibrium(normalised, profile, tolerance) for profile in profiles):
         return _Found(profiles, "by exact enumeration", ENUMERATION, complete=True, exact=exact)
     return None
 
 
 def _search_pure(payoffs: Floats) -> _Found | None:
-    pure = many_players.pure_equilibria(payoffs)
+    pure = n_player.pure_equilibria(payoffs)
     if not len(pure):
         return None
     sizes = payoffs.shape[1:]
@@ -170,21 +170,21 @@ def _search_pure(payoffs: Floats) -> _Found | None:
 
 
 def _search_mixed(game: MatrixGame) -> _Found:
-    normalised = gains.normalised(game.payoffs)
+    normalised = verification.normalised(game.payoffs)
     for candidate in _candidates(normalised, game.constant_sum):
-        if gains.is_equilibrium(normalised, candidate.equilibria[0]):
+        if verification.is_equilibrium(normalised, candidate.equilibria[0]):
             return candidate
     return _Found([], "none is pure, and the search for a mixed one ended without finding it", "")
 
 
 def _candidates(normalised: Floats, constant_sum: bool) -> Iterator[_Found]:
     if len(normalised) > 2:
-        for profile in many_players.mixed_candidates(normalised):
+        for profile in n_player.mixed_candidates(normalised):
             yield _Found([profile], "by Newton's method; none is pure", "Newton's method")
         return
     from arena.equilibria import lemke_howson
 
-    if constant_sum or gains.is_opposed(normalised):
+    if constant_sum or verification.is_opposed(normalised):
         for solver, profile in minimax.candidates_by_solver(normalised[0]):
             yield _Found([profile], "by linear program", solver)
     for profile in lemke_howson.candidates(normalised):

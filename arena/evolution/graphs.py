@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from arena.interfaces.errors import InputError, unknown
-from arena.interfaces.numerics import Ints
+from arena.core.numerics import Ints
+from arena.errors import InputError, unknown
 
 
 def adjacency(graph: Any, size: int) -> tuple[Ints, Ints]:

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from arena.compiler import code
-from arena.compiler.image import Image
-from arena.compiler.stream import Stream
-from arena.engine.dispatch import cores
-from arena.interfaces.numerics import Floats, Ints, below, draw, read_only, shuffle
+from arena.compiler import cache
+from arena.compiler.layout import MemoryImage
+from arena.compiler.rng import KeyedGenerator
+from arena.core.numerics import Floats, Ints, below, draw, read_only, shuffle
+from arena.parallel.dispatcher import cores
 
 WORTH_COMPILING = 100_000  # births
 BIRTHS_IN_A_CALL = 20_000_000
@@ -43,7 +43,7 @@ class _Population:
         self.fitness, self.bounds = _constant(process.fitness), _constant(np.cumsum(process.start))
         self.firsts, self.neighbours = _constant(process.firsts), _constant(process.neighbours)
         self.marks, self.mutation, self.seed = _constant(process.marks), process.mutation, process.seed
-        self.first, self.last, self.rng = first, last, Stream()
+        self.first, self.last, self.rng = first, last, KeyedGenerator()
         self.sums, self.takeovers = sums.reshape(-1).data, takeovers.data
         self.members, self.weights = np.zeros(process.size, np.int64), np.zeros(process.size)
         self.counts = np.zeros(len(process.start), np.int64)
@@ -133,6 +133,6 @@ def _simulate(process: Process, first: int, last: int, compiled: bool) -> tuple[
     population = _Population(process, first, last, sums, takeovers)
     if not compiled:
         population.run()
-    elif not code.call(code.entry_points((image := Image(population)).root.kind)[0], image.root.address):  # type: ignore[arg-type]
+    elif not cache.call(cache.entry_points((image := MemoryImage(population)).root.kind)[0], image.root.address):  # type: ignore[arg-type]
         raise RuntimeError("The compiled Moran process failed.")
     return sums, takeovers

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.interfaces.numerics import Floats
+from arena.core.numerics import Floats
 
 
 def paths(tables: Sequence[Floats], starts: Sequence[Floats], mutation: float, times: Floats) -> list[Floats]:

@@ -10,8 +10,8 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from arena.errors import InputError, unknown
 from arena.figures.style import COLOURS, DASHES, FAINT, INK, legend, panels, text
-from arena.interfaces.errors import InputError, unknown
 
 MAX_PANELS, MAX_FAINT_LINES, MAX_LABELS = 12, 60, 50
 

@@ -9,10 +9,10 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from arena.analysis.tables import Tables
-from arena.evolution.populations import Evolution
+from arena.errors import InputError
+from arena.evolution.evolve import Evolution
 from arena.figures.charts import MAX_FAINT_LINES, MAX_PANELS, lines
 from arena.figures.style import COLOURS, INK, legend, panels, text
-from arena.interfaces.errors import InputError
 from arena.ratings.board import ANY_ROLE
 
 NAMES = {

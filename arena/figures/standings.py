@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from arena.analysis.tables import Tables
+from arena.errors import InputError
 from arena.figures.charts import MAX_PANELS, heatmap
 from arena.figures.style import COLOURS, FAINT, INK, legend, panels, text
-from arena.interfaces.errors import InputError
 from arena.ratings import methods
 from arena.ratings.board import ANY_ROLE
 

@@ -14,7 +14,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.interfaces.errors import printable
+from arena.errors import printable
 
 WIDTH = 8.0  # inches
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Lines differ in their dashes too.

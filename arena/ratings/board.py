@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.interfaces.numerics import Floats, Ints
+from arena.core.numerics import Floats, Ints
 from arena.ratings.intervals import TAIL, Mean
 from arena.ratings.resampling import Estimate
 

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from arena.interfaces.errors import InputError
-from arena.interfaces.numerics import Floats
+from arena.core.numerics import Floats
+from arena.errors import InputError
 from arena.ratings.outcomes import Outcomes, summarise
 from arena.ratings.pairs import Pairs
 

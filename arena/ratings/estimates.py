@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from arena.interfaces.numerics import Floats
+from arena.core.numerics import Floats
 from arena.ratings.board import Board, without_self_play
 from arena.ratings.intervals import TAIL
 from arena.ratings.methods import Method, Parameters

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.interfaces.errors import InputError
+from arena.errors import InputError
 
 SIDES = (
     {"1", "a", "one", "home", "white", "row", "first", "left", "own", "for", "winner", "winning"},

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from arena.interfaces.numerics import Floats
+from arena.core.numerics import Floats
 
 TAIL = 0.025
 

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arena.interfaces.errors import InputError
-from arena.interfaces.numerics import Floats
+from arena.core.numerics import Floats
+from arena.errors import InputError
+from arena.inputs.csv.numbers import Notation, with_comma, with_point
 from arena.ratings.headers import Header, read_header
-from arena.tables.notation import Notation, with_comma, with_point
 
 DELIMITERS = ",;\t| "
 TITLE_LINES = 30  # that may stand above the header

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.interfaces.errors import InputError
-from arena.interfaces.numerics import Floats, Ints
+from arena.core.numerics import Floats, Ints
+from arena.errors import InputError
 from arena.ratings.cells import MEANINGS, ROUNDING, TOTALS, Cells, Reading
 from arena.ratings.headers import USUAL, split_words
 from arena.ratings.log_rows import Log

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import linalg, optimize, special
 
-from arena.interfaces.matrix import scaled
-from arena.interfaces.numerics import Floats
+from arena.core.matrix_game import scaled
+from arena.core.numerics import Floats
 
 SETTLED = 1e-16  # of weight times shortfall, so either counts as 0 below its square root
 

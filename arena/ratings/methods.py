@@ -8,11 +8,11 @@ from typing import Annotated, Any
 import numpy as np
 from scipy.special import expit
 
-from arena.interfaces.errors import InputError, unknown
-from arena.interfaces.numerics import Floats
-from arena.interfaces.parameters import Interval, NonNegative, checked
+from arena.core.numerics import Floats
+from arena.errors import InputError, unknown
 from arena.ratings import max_entropy, selection
 from arena.ratings.board import without_self_play
+from arena.specs.parameters import Interval, NonNegative, validate
 
 DOUBT = 0.002  # the share of any pairing that Elo counts as drawn, which keeps an unbeaten player finite
 ELO_MEAN = 1500
@@ -177,4 +177,4 @@ def chosen(by: str, parameters: Mapping[str, Any]) -> tuple[Method, Parameters]:
             raise unknown("parameter of a rating", name, owners)
         if name not in method.parameters:
             raise InputError(f"{name} is a parameter of {owners[name]}, not of {method.name}.")
-    return method, {name: checked(name, value, method.parameters[name]) for name, value in parameters.items()}
+    return method, {name: validate(name, value, method.parameters[name]) for name, value in parameters.items()}

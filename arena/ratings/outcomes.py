@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.interfaces.numerics import Floats, Ints
+from arena.core.numerics import Floats, Ints
 from arena.ratings.intervals import critical
 from arena.ratings.pairs import Pairs
 from arena.ratings.unseen import agreement_of, unseen_share

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.interfaces.numerics import Floats, Ints
+from arena.core.numerics import Floats, Ints
 from arena.ratings.board import ANY_ROLE, Board, find_groups
 from arena.ratings.intervals import TAIL, Mean, critical
 from arena.ratings.resampling import DRAWS, Estimate

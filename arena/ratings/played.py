@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.interfaces.errors import InputError
-from arena.interfaces.numerics import Floats, Ints
+from arena.core.numerics import Floats, Ints
+from arena.errors import InputError
 from arena.ratings.board import PAIRED, Board
 from arena.ratings.intervals import TAIL, Mean, centred, critical, mean_of
 from arena.ratings.profiles import Profiles

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from arena.interfaces.errors import InputError
-from arena.interfaces.numerics import Floats
+from arena.core.numerics import Floats
+from arena.errors import InputError
 from arena.ratings.resampling import draw_means
 from arena.ratings.unseen import Allowance
 

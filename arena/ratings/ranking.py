@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arena.interfaces.errors import InputError
-from arena.interfaces.numerics import Floats, Ints
+from arena.core.numerics import Floats, Ints
+from arena.errors import InputError
 from arena.ratings import estimates
 from arena.ratings.board import Board, without_self_play
 from arena.ratings.intervals import TAIL, critical

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.interfaces.numerics import Floats
+from arena.core.numerics import Floats
 from arena.ratings.intervals import Mean, centred, critical, mean_of
 from arena.ratings.unseen import Allowance
 

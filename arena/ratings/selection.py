@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from arena.interfaces.numerics import Floats
+from arena.core.numerics import Floats
 
 STRONGEST = 1e8  # intensity times the payoff range; beyond this only rounding would change
 CHUNK = 1_000_000

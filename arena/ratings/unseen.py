@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.interfaces.numerics import Floats
+from arena.core.numerics import Floats
 from arena.ratings.intervals import TAIL, Mean, critical
 
 ENOUGH = 10  # repetitions that differ from the rest, from which on their spread speaks for itself

@@ -11,8 +11,9 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from arena import experiments, exports
+from arena import exports
 from arena.analysis.tables import Tables
+from arena.storage import experiment_file
 from arena.version import VERSION
 
 MAX_ROWS = 1_000
@@ -43,8 +44,8 @@ def page(results: Tables) -> str:
             parts=list(sections.parts(results)),
             faults=results.faults,
             notes=[note for note in results.notes if not note.startswith("Dropped")],
-            command=experiments.command(recipe),
-            experiment=experiments.written(recipe),
+            command=experiment_file.command(recipe),
+            experiment=experiment_file.written(recipe),
             objects=recipe.get("objects"),
             version=VERSION,
         )

@@ -12,8 +12,8 @@ from arena import figures
 from arena.analysis.frequencies import at_a_glance
 from arena.analysis.matches import has_liar, measure, particulars
 from arena.analysis.tables import Tables
+from arena.errors import InputError
 from arena.figures.charts import MAX_PANELS
-from arena.interfaces.errors import InputError
 
 MAX_GAMES = 6  # that get sections of their own
 MAX_ROWS = 100_000  # of frequencies, of which a figure shows the first

@@ -2,14 +2,14 @@ import subprocess
 import sys
 
 import arena
-from arena.compiler.image import class_fingerprint
+from arena.compiler.layout import class_fingerprint
 
 DIGESTS = """
 import arena
-from arena.compiler.image import class_fingerprint
-from arena.interfaces import catalogue
+from arena.compiler.layout import class_fingerprint
+from arena.specs import registry
 
-makers = [found.make for kind in ("game", "strategy") for found in catalogue.registered(kind).values()]
+makers = [found.make for kind in ("game", "strategy") for found in registry.registered(kind).values()]
 for cls in [arena.MatrixGame, *(make for make in makers if isinstance(make, type) and make.compiled)]:
     print(cls.__name__, class_fingerprint(cls).digest)
 """

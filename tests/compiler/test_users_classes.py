@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import arena
-from arena.compiler import code
+from arena.compiler import cache
 
 THRESHOLD = 3
 
@@ -337,7 +337,7 @@ def test_an_unexpected_error_in_the_compiler_is_raised(monkeypatch):
     def broken(layout):
         raise RuntimeError("broken")
 
-    monkeypatch.setattr(code, "entry_points", broken)
+    monkeypatch.setattr(cache, "entry_points", broken)
     with pytest.raises(RuntimeError, match="broken"):
         play("tit_for_tat", "compiled")
 

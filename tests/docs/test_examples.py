@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena import experiments
+from arena.storage import experiment_file
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -37,6 +37,6 @@ def test_every_link_leads_to_a_file():
 @pytest.mark.parametrize("file", sorted(ROOT.glob("reports/*.toml")), ids=lambda file: file.name)
 def test_the_experiment_of_every_study_still_plays(file):
     if re.search("axelrod:|roshambo:", file.read_text("utf-8")):
-        assert experiments.read(file)["players"]
+        assert experiment_file.read(file)["players"]
     else:
         assert len(arena.experiment(file, rounds=3, repetitions=1, engine="python").leaderboard())

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import arena
-from arena.interfaces import catalogue
+from arena.specs import registry
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,8 +32,8 @@ def test_exactly_one_volunteer_helps_in_each_pure_equilibrium():
 
 
 def test_the_guides_games_compile_and_play_alike_in_both_engines(tmp_path, monkeypatch):
-    catalogue.registered("game")
-    monkeypatch.setattr(catalogue, "_registrations", dict(catalogue._registrations))
+    registry.registered("game")
+    monkeypatch.setattr(registry, "_registrations", dict(registry._registrations))
     guide, script = (ROOT / "docs/writing-a-game.md").read_text(encoding="utf-8"), tmp_path / "guide.py"
     script.write_text("\n".join(re.findall(r"```python\n(.*?)```", guide, re.DOTALL)), encoding="utf-8")
     names = runpy.run_path(str(script), run_name="__main__")

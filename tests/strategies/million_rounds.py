@@ -7,8 +7,8 @@ from unittest import mock
 import numpy as np
 
 import arena
-from arena.compiler.kinds import Array
-from arena.engine.kit import Kit
+from arena.compiler.types import Array
+from arena.engine.runner import Runner
 
 
 def floats(image):
@@ -24,11 +24,11 @@ def floats(image):
 
 
 for spec, game, roles in json.load(sys.stdin):
-    with mock.patch.object(Kit, "play", autospec=True, side_effect=Kit.play) as play:
+    with mock.patch.object(Runner, "play", autospec=True, side_effect=Runner.play) as play:
         results = arena.tournament(game, roles, 10**6, 1, engine="compiled", workers=1)
     assert not results.notes and np.isfinite(results.matches[["payoff", "regret"]].to_numpy()).all(), spec
-    kit = play.call_args.args[0]
+    runner = play.call_args.args[0]
     for seat, player in enumerate(results.run.games[0].schedule.seating[0].tolist()):
-        for name, values in floats(kit.laid_out(player, seat).image):
+        for name, values in floats(runner.laid_out(player, seat).image):
             assert not np.isnan(values).any(), (spec, name)
     print(spec)

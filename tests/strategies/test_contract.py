@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.engine.entries import entries
-from arena.engine.settings import Settings
-from arena.interfaces import catalogue
-from arena.interfaces.parameters import REQUIRED
-from arena.interfaces.registry import parameters_of
-from arena.interfaces.strategy import misfit
+from arena.core.strategy import why_unfit
+from arena.inputs.players import resolve_players
+from arena.scheduling.settings import MatchSettings
+from arena.specs import registry
+from arena.specs.decorators import parameters_of
+from arena.specs.parameters import REQUIRED
 
 GAMES = [
     "prisoners_dilemma",
@@ -33,12 +33,12 @@ CONDITIONS = [{"noise": 0.1}, {"length": "geometric", "feedback": "bandit"}]
 
 
 def specs():
-    for name, registration in catalogue.registered("strategy").items():
-        if catalogue.is_built_in(registration.make):
+    for name, registration in registry.registered("strategy").items():
+        if registry.is_built_in(registration.make):
             needs_values = any(found.default is REQUIRED for found in parameters_of(registration.make).values())
             assert registration.examples or not needs_values, f"{name} needs examples"
             for spec in [name] * (not needs_values) + list(registration.examples):
-                if not entries([spec])[0].player.interactive:
+                if not resolve_players([spec])[0].player.interactive:
                     yield spec
 
 
@@ -47,12 +47,12 @@ SPECS = list(specs())
 
 def fields(spec, **conditions):
     """Each game that the strategy fits, with it in every seat that it fits and a lopsided opponent in the others."""
-    player = entries([spec])[0].player
+    player = resolve_players([spec])[0].player
     for game in map(arena.game, GAMES):
         roles = {}
-        for seat in Settings(**conditions).seats(game):
+        for seat in MatchSettings(**conditions).seats(game):
             try:
-                fits = misfit(player, seat) is None
+                fits = why_unfit(player, seat) is None
             except arena.InputError:
                 fits = False
             roles[seat.role] = [spec] * fits + ['switch(first=constant, then=uniform, at=9, name="other")']
@@ -81,9 +81,9 @@ def test_a_repetition_starts_fresh_and_the_seed_decides_it(spec):
 
 @pytest.mark.parametrize("spec", SPECS)
 def test_it_survives_pickling_and_says_what_it_does(spec):
-    player = entries([spec])[0].player
+    player = resolve_players([spec])[0].player
     assert pickle.loads(pickle.dumps(player)).label == copy.deepcopy(player).label == player.label
-    assert catalogue.registered("strategy")[spec.partition("(")[0]].make.__doc__
+    assert registry.registered("strategy")[spec.partition("(")[0]].make.__doc__
 
 
 @pytest.mark.parametrize("part", range(2))

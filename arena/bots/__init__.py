@@ -1,0 +1,1 @@
+"""Players whose code may do anything: users' functions, classes and files, and their faults."""

@@ -1,0 +1,1 @@
+"""The only modules that import Numba. They are loaded when the cache lacks some machine code."""

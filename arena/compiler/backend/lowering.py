@@ -1,0 +1,346 @@
+"""Teaches Numba the kinds: how to read and write a struct's fields, call its methods, and index its lists."""
+
+import inspect
+import operator
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+from numba import from_dtype, types
+from numba.core import cgutils, imputils
+from numba.core.typing import templates
+from numba.extending import lower_builtin, lower_cast, models, register_model
+from numba.np.arrayobj import populate_array
+
+from arena.compiler.backend import intrinsics
+from arena.compiler.backend.intrinsics import WORD, assign, word_at
+from arena.compiler.backend.passes import compiled
+from arena.compiler.layout import overrides, turn_type
+from arena.compiler.types import (
+    SCALARS,
+    UNSET,
+    Array,
+    Attribute,
+    CannotCompile,
+    LayoutChanged,
+    List,
+    Scalar,
+    Struct,
+    Tuple,
+    Type,
+    Widening,
+)
+from arena.core.strategy import Strategy
+
+SITES = types.Array(types.int64, 1, "C")
+
+
+class StructType(types.Type):
+    def __init__(self, layout: Struct) -> None:
+        self.layout = layout
+        super().__init__(layout.key)
+
+
+class MethodType(types.Type):
+    """A struct whose method is about to be called."""
+
+    def __init__(self, owner: StructType, method: str) -> None:
+        self.owner, self.method = owner, method
+        super().__init__(f"{owner}.{method}")
+
+
+class ItemsType(types.IterableType):
+    def __init__(self, kind: List) -> None:
+        self.kind, self.dtype = kind, type_of(kind.element)
+        super().__init__(f"list of {self.dtype}")
+
+    @property
+    def key(self) -> List:
+        return self.kind
+
+    @property
+    def iterator_type(self) -> Any:
+        return ItemsIterator(self)
+
+
+class ItemsIterator(types.SimpleIteratorType):
+    def __init__(self, items: ItemsType) -> None:
+        self.items = items
+        super().__init__(f"iter({items})", items.dtype)
+
+    @property
+    def key(self) -> List:
+        return self.items.kind
+
+
+for pointer in (StructType, MethodType, ItemsType, ItemsIterator):
+    register_model(pointer)(models.OpaqueModel)
+lower_cast(StructType, MethodType)(lambda context, builder, source, target, value: value)
+
+
+def type_of(kind: Type) -> Any:
+    """The Numba type of a kind."""
+    match kind:
+        case Array(dtype, ndim, writable):
+            return types.Array(type_of(dtype), ndim, "C", readonly=not writable)
+        case Tuple(element, count):
+            return types.UniTuple(type_of(element), count)
+        case List():
+            return ItemsType(kind)
+        case Struct():
+            return StructType(kind)
+    return intrinsics.STREAM if kind == "stream" else from_dtype(np.dtype(kind))
+
+
+def signatures() -> dict[str, Any]:
+    """The result and the arguments of each entry point of a strategy."""
+    return {
+        "begin": types.none(),
+        "act": types.int64(),
+        "pick": SITES(),
+        "observe": types.none(type_of(turn_type())),
+        "report": types.none(SITES, SITES),
+    }
+
+
+def load(context: Any, builder: Any, kind: Type, base: Any, word: Any, rebindable: bool = False) -> Any:
+    """The value of that kind which begins `word` words after `base`."""
+
+    def read(index: int, as_type: Any = WORD, constant: bool = False) -> Any:
+        value = builder.load(word_at(builder, word_at(builder, base, word), index, as_type))
+        if constant:
+            value.set_metadata("invariant.load", builder.module.add_metadata([]))
+        return value
+
+    match kind:
+        case Array(dtype, ndim):
+            array = context.make_array(type_of(kind))(context, builder)
+            shape = [read(2 + axis, constant=not rebindable) for axis in range(ndim)]
+            strides = [WORD(np.dtype(dtype).itemsize)]
+            for extent in shape[:0:-1]:
+                strides.insert(0, builder.mul(strides[0], extent))
+            owner = read(1, cgutils.voidptr_t) if rebindable else None
+            data = read(0, array.data.type, constant=not rebindable)
+            populate_array(array, data, shape, strides, strides[-1], owner)
+            if rebindable:
+                context.nrt.incref(builder, type_of(kind), array._getvalue())
+            return array._getvalue()
+        case Tuple(element, count):
+            start = word_at(builder, base, word)
+            elements = [load(context, builder, element, start, index) for index in range(count)]
+            return context.make_tuple(builder, type_of(kind), elements)
+        case "stream":
+            return intrinsics.stream_at(context, builder, read(0))
+        case "bool":
+            return builder.trunc(read(0), cgutils.bool_t)
+    return read(0, context.get_value_type(type_of(kind)))
+
+
+def store(context: Any, builder: Any, kind: Type, start: Any, value: Any) -> None:
+    """Write a value of that kind at `start`."""
+    words = [builder.zext(value, WORD) if kind == "bool" else value]
+    if isinstance(kind, Tuple):
+        for index, element in enumerate(cgutils.unpack_tuple(builder, value)):
+            store(context, builder, kind.element, word_at(builder, start, index), element)
+        return
+    if isinstance(kind, Array):
+        context.nrt.incref(builder, type_of(kind), value)
+        owner = builder.load(word_at(builder, start, 1, cgutils.voidptr_t))
+        context.nrt.decref(builder, types.MemInfoPointer(types.voidptr), owner)
+        array = context.make_array(type_of(kind))(context, builder, value)
+        words = [array.data, array.meminfo, *cgutils.unpack_tuple(builder, array.shape)]
+    for index, word in enumerate(words):
+        builder.store(word, word_at(builder, start, index, word.type))
+
+
+def _kind_of(numba_type: Any) -> Scalar | Array | None:
+    for scalar, family in zip(SCALARS, (types.Boolean, types.Integer, types.Float), strict=True):
+        if isinstance(numba_type, family):
+            return scalar
+        if isinstance(numba_type, types.Array) and numba_type.layout == "C" and numba_type.dtype == type_of(scalar):
+            return Array(scalar, numba_type.ndim, numba_type.mutable)
+    return None
+
+
+def _admit(place: Attribute | None, held: Type | None, assigned: Any, may_mix: bool) -> None:
+    """Let a value be assigned only if nothing of it is lost; have the place widened where that helps."""
+    assigned = types.unliteral(assigned)
+    needed = _kind_of(assigned)
+    if held in SCALARS and needed in SCALARS:
+        wider = SCALARS[max(SCALARS.index(held), SCALARS.index(needed))]
+        mixed = (held == "bool") != (needed == "bool")
+        if wider == held and (may_mix or not mixed):
+            return
+        if place:
+            raise LayoutChanged(Widening(place, wider, mixed))
+    elif held is not None and held != "stream" and type_of(held) == assigned:
+        return
+    elif place and needed and held is None:
+        raise LayoutChanged(Widening(place, needed, mixed=False))
+    raise CannotCompile(f"{place[1] if place else 'a list'} is assigned a value of another type than it starts with")
+
+
+def _method(layout: Struct, name: str) -> Any:
+    """The dispatcher of a method or property. Where the class is a handle, the caller goes by address instead."""
+    found = inspect.getattr_static(layout.cls, name, None)
+    function = found.fget if type(found) is property else found
+    return types.Dispatcher(compiled(function, layout.checked)) if isinstance(function, FunctionType) else None
+
+
+def _is_virtual(layout: Struct, name: str) -> bool:
+    return layout.cls is Strategy and name in Strategy._entry_points
+
+
+@templates.infer_getattr
+class StructAttributes(templates.AttributeTemplate):
+    key = StructType
+
+    def generic_resolve(self, owner: StructType, name: str) -> Any:
+        layout = owner.layout
+        if name in layout.slots:
+            return type_of(layout.slots[name][1])
+        if what := dict(layout.left_out).get(name):
+            raise CannotCompile(f"{name} is {what}; machine code holds numbers, NumPy arrays and lists of fixed length")
+        if (method := _method(layout, name)) is None:
+            return None
+        if isinstance(inspect.getattr_static(layout.cls, name), property):
+            return method.get_call_type(self.context, (owner,), {}).return_type
+        receiver = MethodType(owner, name)
+
+        class Call(templates.AbstractTemplate):
+            key = "arena.method"
+
+            def generic(self, arguments: Any, keywords: Any) -> Any:
+                if _is_virtual(layout, name):
+                    return signatures()[name].replace(recvr=receiver)
+                called = method.get_call_type(self.context, (owner, *map(types.unliteral, arguments)), keywords)
+                return called.as_method().replace(recvr=receiver)
+
+        return types.BoundFunction(Call, receiver)
+
+
+@lower_builtin("arena.method", MethodType, types.VarArg(types.Any))
+def _call_method(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    owner, name = signature.args[0].owner, signature.args[0].method
+    result, arguments = signature.return_type, (owner, *signature.args[1:])
+    if not _is_virtual(owner.layout, name):
+        return context.get_function(_method(owner.layout, name), result(*arguments))(builder, values)
+    function_type = context.call_conv.get_function_type(result, arguments).as_pointer()
+    function = builder.load(word_at(builder, values[0], Strategy._entry_points.index(name), function_type))
+    status, value = context.call_conv.call_function(builder, function, result, arguments, values)
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return value
+
+
+@imputils.lower_getattr_generic(StructType)
+def _get_attribute(context: Any, builder: Any, owner: StructType, value: Any, name: str) -> Any:
+    layout = owner.layout
+    if name not in layout.slots:
+        getter = _method(layout, name)
+        signature = getter.get_call_type(context.typing_context, (owner,), {})
+        return context.get_function(getter, signature)(builder, [value])
+    word, kind = layout.slots[name]
+    if name in layout.late:
+        with cgutils.if_unlikely(
+            builder, builder.icmp_signed("==", builder.load(word_at(builder, value, word)), WORD(UNSET))
+        ):
+            context.call_conv.return_user_exc(builder, AttributeError, (name,))
+    return load(context, builder, kind, value, word, rebindable=layout.checked)
+
+
+@templates.infer_global(assign)
+class Assign(templates.AbstractTemplate):
+    prefer_literal = True
+
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        owner, literal, value = arguments
+        if not isinstance(owner, StructType) or not isinstance(literal, types.StringLiteral):
+            return None
+        layout, name = owner.layout, literal.literal_value
+        if what := dict(layout.left_out).get(name):
+            raise CannotCompile(f"{name} starts as {what}; start it as a number or a NumPy array")
+        kind = layout.slots[name][1] if name in layout.slots else None
+        if overrides(layout.cls, "__setattr__") or (kind is None and hasattr(layout.cls, name)):
+            raise CannotCompile(f"{layout.cls.__name__} has rules of its own for assigning {name}")
+        if not layout.checked and (kind is None or isinstance(kind, Array)):
+            raise CannotCompile(f"{name} of {layout.cls.__name__} cannot be assigned during play")
+        _admit((layout.cls.__name__, name), kind, value, may_mix=name in layout.mixed or not layout.checked)
+        return types.none(owner, literal, type_of(layout.slots[name][1]))
+
+
+@lower_builtin(assign, StructType, types.StringLiteral, types.Any)
+def _assign(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    word, kind = signature.args[0].layout.slots[signature.args[1].literal_value]
+    store(context, builder, kind, word_at(builder, values[0], word), values[2])
+    return context.get_dummy_value()
+
+
+def _element(context: Any, builder: Any, items: Any, index: Any) -> Any:
+    length = builder.load(word_at(builder, items, 0))
+    index = builder.select(builder.icmp_signed("<", index, WORD(0)), builder.add(index, length), index)
+    if context.enable_boundscheck:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
+            context.call_conv.return_user_exc(builder, IndexError, ("list index out of range",))
+    return word_at(builder, word_at(builder, items, 1), index)
+
+
+@templates.infer_global(len)
+class Length(templates.AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        return types.int64(*arguments) if isinstance(arguments[0], ItemsType) else None
+
+
+@templates.infer_global(operator.getitem)
+class GetItem(templates.AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        items, index = arguments
+        if isinstance(items, ItemsType) and isinstance(index, types.Integer):
+            return templates.signature(items.dtype, items, types.int64)
+        return None
+
+
+@templates.infer_global(operator.setitem)
+class SetItem(templates.AbstractTemplate):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        items, index, value = arguments
+        if isinstance(items, ItemsType) and isinstance(index, types.Integer) and items.kind.writable:
+            _admit(items.kind.place, items.kind.element, value, may_mix=items.kind.mixed)
+            return types.none(items, types.int64, items.dtype)
+        return None
+
+
+@lower_builtin(len, ItemsType)
+def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.load(word_at(builder, values[0], 0))
+
+
+@lower_builtin(operator.getitem, ItemsType, types.Integer)
+def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return load(context, builder, signature.args[0].kind.element, _element(context, builder, *values), 0)
+
+
+@lower_builtin(operator.setitem, ItemsType, types.Integer, types.Any)
+def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    store(context, builder, signature.args[0].kind.element, _element(context, builder, *values[:2]), values[2])
+    return context.get_dummy_value()
+
+
+@lower_builtin("getiter", ItemsType)
+def _iterate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    cursor = cgutils.alloca_once(builder, WORD, 2)  # the list, and how far the loop has come
+    builder.store(values[0], word_at(builder, cursor, 0, values[0].type))
+    builder.store(WORD(0), word_at(builder, cursor, 1))
+    return builder.bitcast(cursor, cgutils.voidptr_t)
+
+
+@lower_builtin("iternext", ItemsIterator)
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)
+def _next(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    items = builder.load(word_at(builder, values[0], 0, cgutils.voidptr_t))
+    passed = builder.load(word_at(builder, values[0], 1))
+    result.set_valid(valid := builder.icmp_signed("<", passed, builder.load(word_at(builder, items, 0))))
+    with builder.if_then(valid):
+        following = builder.add(passed, WORD(1))
+        builder.store(following, word_at(builder, values[0], 1))
+        result.yield_(load(context, builder, signature.args[0].items.kind.element, items, following))

@@ -1,0 +1,171 @@
+"""Compiles one plain function, first rewriting whatever Numba would run differently from Python."""
+
+import dis
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numba
+from numba.core import compiler, ir, typed_passes, untyped_passes
+from numba.core.compiler_machinery import FunctionPass, register_pass
+
+from arena.compiler.backend import distributions, python_semantics
+from arena.compiler.backend.intrinsics import assign, poll
+from arena.compiler.backend.library import IROnlyLibrary
+from arena.compiler.backend.overflow import LowerExactly
+from arena.compiler.backend.refusals import Refuse
+from arena.compiler.fingerprint import Fingerprint
+from arena.compiler.types import CannotCompile
+
+_dispatchers: dict[tuple[FunctionType, str, bool], Any] = {}
+
+
+def compiled(function: FunctionType, checked: bool) -> Any:
+    """A function's Numba dispatcher. Unchecked code may not allocate, and so counts no references."""
+    # A dispatcher reads its function's globals whenever it compiles, so it cannot serve an equal function elsewhere.
+    key = function, Fingerprint(function).digest, checked
+    if key not in _dispatchers:
+        if any(instruction.opname == "PUSH_EXC_INFO" for instruction in dis.get_instructions(function)):
+            raise CannotCompile("it catches exceptions")
+        _dispatchers[key] = numba.njit(
+            function,
+            pipeline_class=_Pipeline,
+            boundscheck=checked,
+            error_model="python" if checked else "numpy",
+            _nrt=checked,
+            forceinline=True,
+            no_cpython_wrapper=True,
+            no_cfunc_wrapper=True,
+        )
+    return _dispatchers[key]
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _Rewrite(FunctionPass):
+    _name = "arena_rewrite"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        function = state.func_ir
+        loop_heads = function.variable_lifetime.cfg.loops() if state.flags.boundscheck else {}
+        self.state, self.constants = state, dict[str, Any]()
+        self.methods: dict[str, Any] = {}  # the expression behind each variable that holds an attribute
+        for label in function.variable_lifetime.cfg.topo_order():
+            block = function.blocks[label]
+            if isinstance(block.terminator, ir.Raise):  # the interpreter will make the exception and its message
+                block.body = [ir.StaticRaise(RuntimeError, None, block.terminator.loc)]
+            statements, self.block = block.body, block
+            block.body = []
+            if label in loop_heads:
+                self.emit(self.call(poll, [], block.loc))
+            for statement in statements:
+                block.body.append(self.rewritten(statement))
+        function._definitions = numba.core.ir_utils.build_definitions(function.blocks)
+        return True
+
+    def emit(self, value: Any) -> Any:
+        variable = self.block.scope.make_temp(value.loc)
+        self.block.body.append(ir.Assign(value, variable, value.loc))
+        return variable
+
+    def call(self, function: Any, arguments: list[Any], place: Any) -> Any:
+        return ir.Expr.call(self.emit(ir.Global(function.__name__, function, place)), arguments, (), place)
+
+    def rewritten(self, statement: Any) -> Any:
+        place = statement.loc
+        if isinstance(statement, ir.SetAttr):
+            arguments = [statement.target, self.emit(ir.Const(statement.attr, place)), statement.value]
+            return ir.Assign(self.call(assign, arguments, place), self.block.scope.make_temp(place), place)
+        if not isinstance(statement, ir.Assign):
+            return statement
+        value = statement.value
+        operation = value.op if isinstance(value, ir.Expr) else None
+        if isinstance(value, ir.Global | ir.FreeVar):
+            self.resolve(statement, value.name, value.value)
+        elif operation == "getattr" and isinstance(owner := self.constants.get(value.value.name), ModuleType | type):
+            self.resolve(statement, value.attr, getattr(owner, value.attr, None))
+        elif self.state.flags.boundscheck and operation:
+            statement.value = self.stricter(value, place)
+        if operation == "getattr":
+            self.methods[statement.target.name] = value
+        if operation == "getattr" and value.attr in python_semantics.ORDERS_TIES:
+            raise CannotCompile(f"{value.attr} orders ties otherwise in machine code; use arena.top_k")
+        return statement
+
+    def stricter(self, value: Any, place: Any) -> Any:
+        """An expression of a user's, in a form that gives Python's answer or raises."""
+        if (
+            value.op == "call"
+            and callable(called := self.constants.get(value.func.name))
+            and called in python_semantics.FUNCTIONS
+        ):
+            if called is round and len(value.args) + len(value.kws) > 1:
+                raise CannotCompile("round with digits rounds halves otherwise in machine code; use np.round")
+            return self.call(python_semantics.FUNCTIONS[called], value.args, place)
+        if value.op == "call" and (domain := self.domain_of(value.func)):
+            is_allowed = self.emit(ir.Global("is_allowed", domain, place))
+            answer = self.emit(ir.Expr.call(is_allowed, value.args, value.kws, place, value.vararg))
+            self.emit(self.call(distributions.require, [answer], place))
+        if "binop" in value.op and value.fn in python_semantics.OPERATORS:
+            return self.call(python_semantics.OPERATORS[value.fn], [value.lhs, value.rhs], place)
+        if value.op == "inplace_binop" and any(constant is slice for constant in self.constants.values()):
+            operand = self.emit(self.call(python_semantics.unaliased, [value.rhs], place))
+            return ir.Expr.inplace_binop(value.fn, value.immutable_fn, value.lhs, operand, place)
+        return value
+
+    def domain_of(self, function: Any) -> Any:
+        """The check of its parameters, if a variable holds a method that is named as a distribution."""
+        method = self.methods.get(function.name)
+        if method is None or method.value.name in self.constants or method.value.unversioned_name == "self":
+            return None
+        return distributions.DOMAINS.get(method.attr)
+
+    def resolve(self, statement: Any, name: str, value: Any) -> None:
+        """Note a constant, and put compiled code in the place of a plain function."""
+        self.constants[statement.target.name] = value = getattr(value, "py_func", value)
+        home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
+        home = str(home or type(getattr(value, "__self__", None)).__module__)
+        if home in ("random", "_random") or home.startswith("numpy.random"):
+            raise CannotCompile("it draws from a global generator, where machine code needs self.rng")
+        if value is print or value is super:
+            raise CannotCompile(f"it calls {name}()")
+        if isinstance(value, type) and not self.is_known(value) and not issubclass(value, BaseException):
+            statement.value = ir.Const(None, statement.loc)  # only its attributes can be used
+        elif isinstance(value, FunctionType) and not self.is_known(value):
+            statement.value = ir.Global(name, compiled(value, self.state.flags.boundscheck), statement.loc)
+        elif isinstance(statement.value, ir.Expr) and isinstance(self.constants[statement.value.value.name], type):
+            statement.value = ir.Global(name, value, statement.loc)
+
+    def is_known(self, value: Any) -> bool:
+        try:
+            self.state.typingctx.resolve_value_type(value)
+        except ValueError:
+            return False
+        return True
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _InferTypes(typed_passes.NopythonTypeInference):
+    """Numba's own forbids code that counts no references to return an array; ours are never freed."""
+
+    _name = "arena_infer_types"
+
+    def run_pass(self, state: Any) -> bool:
+        context, state.targetctx = state.targetctx, state.targetctx.subtarget(enable_nrt=True)
+        try:
+            return bool(super().run_pass(state))
+        finally:
+            state.targetctx = context
+
+
+class _Pipeline(compiler.CompilerBase):
+    def define_pipelines(self) -> list[Any]:
+        self.state.library = IROnlyLibrary(self.state.targetctx.codegen(), "draft")
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.add_pass_after(_Rewrite, untyped_passes.InlineClosureLikes)
+        pipeline.add_pass_after(Refuse, typed_passes.NopythonTypeInference)
+        own_passes = {typed_passes.NopythonTypeInference: _InferTypes, typed_passes.NativeLowering: LowerExactly}
+        pipeline.passes = [(own_passes.get(step, step), text) for step, text in pipeline.passes]
+        pipeline.finalize()
+        return [pipeline]

@@ -1,0 +1,165 @@
+"""Refuses code whose answer in Python turns on something that machine code does not keep."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core import ir
+from numba.core.compiler_machinery import FunctionPass, register_pass
+
+from arena.compiler.backend.distributions import DRAWS
+from arena.compiler.backend.intrinsics import StreamType, assign
+from arena.compiler.types import CannotCompile
+from arena.core.turn import Turn
+
+_SUMS = (operator.add, operator.iadd, operator.sub, operator.isub)
+_EQUALITIES = (operator.eq, operator.ne, operator.contains)
+_INDEXING = ("getitem", "static_getitem")
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class Refuse(FunctionPass):
+    _name = "arena_refuse"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        statements = [statement for block in state.func_ir.blocks.values() for statement in block.body]
+        function = _TypedFunction(statements, state.typemap)
+        for statement in statements:
+            reason = function.rounding(statement)
+            if state.flags.boundscheck:
+                reason = reason or function.difference(statement)
+            if reason:
+                raise CannotCompile(f"line {statement.loc.line} {reason}")
+        return False
+
+
+class _TypedFunction:
+    """Knows which variables may be truth values in Python, and which are arrays that the next round overwrites."""
+
+    def __init__(self, statements: list[Any], typemap: Any) -> None:
+        self._typemap = typemap
+        self._assignments = [statement for statement in statements if isinstance(statement, ir.Assign)]
+        self._truths = self._reached_from(self._may_be_truth)
+        self._borrowed = self._reached_from(self._is_array_of_turn)
+
+    def _type(self, variable: Any) -> Any:
+        return types.unliteral(self._typemap[variable.name])
+
+    def _element(self, variable: Any) -> Any:
+        container = self._type(variable)
+        return getattr(container, "value_type", getattr(container, "dtype", container))
+
+    def _layout(self, assignment: Any) -> Any:
+        """The struct whose attribute is read, if one is."""
+        if _operation(assignment) != "getattr":
+            return None
+        return getattr(self._type(assignment.value.value), "layout", None)
+
+    def _may_be_truth(self, assignment: Any) -> bool:
+        is_mixed = assignment.value.attr in self._layout(assignment).mixed if self._is_field(assignment) else False
+        return is_mixed or isinstance(self._type(assignment.target), types.Boolean)
+
+    def _is_field(self, assignment: Any) -> bool:
+        return hasattr(self._layout(assignment), "mixed")
+
+    def _is_array_of_turn(self, assignment: Any) -> bool:
+        is_array = isinstance(self._type(assignment.target), types.Array)
+        return is_array and self._is_field(assignment) and self._layout(assignment).cls is Turn
+
+    def _reached_from(self, is_source: Callable[[Any], bool]) -> set[str]:
+        """The variables that may get their value, or a part of it, from such an assignment."""
+        reached = {assignment.target.name for assignment in self._assignments if is_source(assignment)}
+        size = 0
+        while size < len(reached):
+            size = len(reached)
+            for assignment in self._assignments:
+                if any(origin.name in reached for origin in _origins(assignment)):
+                    reached.add(assignment.target.name)
+        return reached
+
+    def rounding(self, statement: Any) -> str | None:
+        """Why a statement would round a float that Python keeps."""
+        if isinstance(statement, ir.SetItem | ir.StaticSetItem):
+            target = statement.target
+            is_float = isinstance(self._element(statement.value), types.Float)
+            is_rounded = is_float and not isinstance(self._type(target), types.Array)
+        elif _operation(statement) == "inplace_binop":
+            target = statement.value.lhs
+            is_float = isinstance(self._element(statement.value.rhs), types.Float)
+            is_fraction = is_float or statement.value.fn is operator.itruediv
+            is_rounded = is_fraction and isinstance(self._type(target), types.Array)
+        else:
+            return None
+        if is_rounded and not isinstance(self._element(target), types.Float):
+            return "puts a float among integers"
+        return None
+
+    def difference(self, statement: Any) -> str | None:
+        """Why a user's statement could mean something else in machine code."""
+        if isinstance(statement, ir.SetItem):
+            return self._indexing(statement.target, statement.index)
+        value: Any = getattr(statement, "value", None)
+        match _operation(statement):
+            case "phi" if any(source is ir.UNDEFINED for source in value.incoming_values):
+                return f"may read {statement.target.unversioned_name} before it has a value; give it one first"
+            case "unary" if value.fn in (operator.invert, operator.neg) and value.value.name in self._truths:
+                return "applies ~ or - to a truth value; use not, or int()"
+            case "binop" | "inplace_binop":
+                return self._arithmetic(value)
+            case "getitem":
+                return self._indexing(value.value, value.index)
+            case "getattr" if isinstance(self._type(value.value), StreamType) and value.attr not in _STREAM_METHODS:
+                return f"uses rng.{value.attr}, which machine code does not have"
+            case "call" if getattr(self._type(value.func), "typing_key", None) is assign:
+                kept = value.args[2]
+                if kept.name in self._borrowed and isinstance(self._type(kept), types.Array):
+                    return "keeps an array of the turn, which the next round overwrites; keep a .copy()"
+        return None
+
+    def _arithmetic(self, expression: Any) -> str | None:
+        operands = expression.lhs, expression.rhs
+        elements = [types.unliteral(self._element(operand)) for operand in operands]
+        if expression.fn in (operator.is_, operator.is_not) and types.none not in elements:
+            return "compares by is; use == instead"
+        if expression.fn in _SUMS and all(operand.name in self._truths for operand in operands):
+            return "adds or subtracts two truth values, which NumPy does otherwise than Python; put one in int()"
+        if expression.fn in _EQUALITIES and elements.count(types.unicode_type) == 1:
+            return "compares a number with a text"
+        for element in elements:
+            if isinstance(element, types.Integer | types.Float) and element not in (types.int64, types.float64):
+                return f"computes with a {element}; use int and float, and numbers below 2**63"
+        return None
+
+    def _indexing(self, container: Any, index: Any) -> str | None:
+        if not isinstance(self._type(container), types.Array):
+            return None
+        if index.name in self._truths:
+            return "indexes an array by a truth value, which NumPy takes for a mask; put it in int()"
+        return None
+
+
+_STREAM_METHODS = (*DRAWS, "restart", "has_drawn")
+
+
+def _operation(statement: Any) -> str | None:
+    value = getattr(statement, "value", None)
+    return str(value.op) if isinstance(statement, ir.Assign) and isinstance(value, ir.Expr) else None
+
+
+def _origins(assignment: Any) -> list[Any]:
+    """The variables whose value an assignment passes on, whole or in part."""
+    value = assignment.value
+    operation = _operation(assignment)
+    if isinstance(value, ir.Var):
+        return [value]
+    if operation in _INDEXING:
+        return [value.value]
+    if operation == "build_tuple":
+        return list(value.items)
+    if operation == "phi":
+        return [source for source in value.incoming_values if isinstance(source, ir.Var)]
+    return []

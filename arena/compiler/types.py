@@ -1,0 +1,135 @@
+"""What a value is, as far as machine code cares. Every kind takes a whole number of 8-byte words."""
+
+import dataclasses
+import functools
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+from arena.core.strategy import Strategy
+
+Value = TypeVar("Value")
+Scalar = Literal["bool", "int64", "float64"]
+SCALARS: tuple[Scalar, ...] = ("bool", "int64", "float64")  # each can hold those before it
+EXACT_IN_FLOAT = 2**53  # the greatest whole number up to which floats miss none
+UNSET = 0x7FF4_5EED_0BAD_F00D  # in the first word of an attribute that play has yet to assign
+Attribute = tuple[str, str]  # the names of a class and of one of its attributes
+
+
+@dataclass(frozen=True)
+class Array:
+    """A contiguous array: the address of its data, of its owner if compiled code allocated it, and its shape."""
+
+    dtype: Scalar
+    ndim: int
+    writable: bool
+
+
+@dataclass(frozen=True)
+class Tuple:
+    """A short tuple: its elements, one word each."""
+
+    element: "Type"
+    count: int
+
+
+@dataclass(frozen=True)
+class List:
+    """A list that keeps its length: the address of that length, which the elements follow."""
+
+    element: "Type"
+    writable: bool
+    place: Attribute | None = field(default=None, repr=False)
+    mixed: bool = False  # whether in Python it holds both truth values and numbers
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Struct:
+    """An object: the address of its fields. A strategy's begin with the addresses of its entry points.
+
+    `code` is the fingerprint of the class. `checked` code keeps Python's bounds and division checks.
+    """
+
+    cls: type
+    code: str
+    checked: bool
+    fields: tuple[tuple[str, "Type"], ...]
+    late: tuple[str, ...] = ()
+    left_out: tuple[tuple[str, str], ...] = ()  # attributes that have no kind, each with what it is
+    mixed: tuple[str, ...] = ()  # attributes that in Python hold now a truth value, now a number
+
+    @functools.cached_property
+    def key(self) -> str:
+        """A name that two structs share only if the same machine code serves both."""
+        facts = (self.code, self.checked, self.fields, self.late, self.left_out, self.mixed)
+        return f"{self.cls.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"
+
+    @functools.cached_property
+    def slots(self) -> dict[str, tuple[int, "Type"]]:
+        """The word at which each field begins, and its kind."""
+        slots, word = {}, len(Strategy._entry_points) if issubclass(self.cls, Strategy) else 0
+        for name, kind in self.fields:
+            slots[name] = word, kind
+            word += size(kind)
+        return slots
+
+    def __repr__(self) -> str:
+        return self.key
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Struct) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+
+Type = Scalar | Literal["stream"] | Array | Tuple | List | Struct
+
+
+@dataclass(frozen=True)
+class Widening:
+    """What an attribute turns out to need: a float though it starts as 0, or a place though `start` sets none.
+
+    It is `mixed` if it holds both truth values and numbers.
+    """
+
+    place: Attribute
+    kind: Scalar | Array
+    mixed: bool
+
+    def to_json(self) -> bytes:
+        """The form in which it is cached."""
+        return json.dumps(dataclasses.asdict(self)).encode()
+
+    @classmethod
+    def from_json(cls, text: bytes) -> "Widening":
+        """The widening that `to_json` wrote."""
+        place, kind, mixed = json.loads(text).values()
+        return cls(tuple(place), Array(**kind) if isinstance(kind, dict) else kind, mixed)
+
+
+def size(kind: Type) -> int:
+    """The number of words that a field of this kind takes."""
+    return 2 + kind.ndim if isinstance(kind, Array) else kind.count if isinstance(kind, Tuple) else 1
+
+
+class CannotCompile(Exception):
+    """A class cannot be turned into machine code that does what Python does. The message says why, in a line."""
+
+
+class LayoutChanged(Exception):
+    """The object must be laid out again, with a widening."""
+
+    def __init__(self, widening: Widening) -> None:
+        super().__init__(widening)
+        self.widening = widening
+
+
+class PythonOnly(Generic[Value]):
+    """Holds a value that is not laid out, such as one that only an error's message needs."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Value) -> None:
+        self.value = value

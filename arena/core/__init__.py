@@ -1,0 +1,1 @@
+"""What the authors of strategies and games extend and use."""

@@ -1,0 +1,1 @@
+"""Turns what users give into games and players."""

@@ -1,0 +1,1 @@
+"""Spreads batches over threads, processes and clusters."""

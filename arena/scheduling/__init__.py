@@ -1,0 +1,1 @@
+"""Who meets whom, in which blocks, and what has been played."""

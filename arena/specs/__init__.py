@@ -1,0 +1,1 @@
+"""The notation for games and players, their parameters, and the registry of their names."""

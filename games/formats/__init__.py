@@ -1,0 +1,1 @@
+"""The files that games are read from."""

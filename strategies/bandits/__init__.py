@@ -1,0 +1,1 @@
+"""Learners that need to see only their own payoff."""

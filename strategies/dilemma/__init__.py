@@ -1,0 +1,1 @@
+"""The classics of the prisoner's dilemma."""

@@ -1,0 +1,168 @@
+"""Tit for tat, and the strategies that answer an opponent by keeping count of its moves."""
+
+from typing import Literal
+
+import numpy as np
+
+import arena
+
+from .base import C, D, DilemmaStrategy, cooperative_actions
+
+
+@arena.register(groups=["classics"], examples=["tit_for_tat(opening=1)"])
+class TitForTat(arena.Strategy, compiled=True):
+    """Cooperates, and from then on copies the opponent's last move.
+
+    It copies in any game in which both players have as many actions. In a dilemma it answers cooperation with
+    cooperation; in other games it plays the action of the same name, or else of the same number. Its `opening`, a
+    number or a name, defaults to cooperating, or else to the first action.
+
+    Rapoport's entry in Axelrod, Effective choice in the prisoner's dilemma, 1980.
+    """
+
+    opening: int | float | str | None = None
+
+    def first_move(self, seat: arena.Seat) -> int:
+        if self.opening is not None:
+            return seat.action(self.opening)
+        return cooperative_actions(seat)[0] if seat.n_actions == 2 else seat.cooperation or 0
+
+    def fits(self, seat: arena.Seat) -> str | None:
+        if not seat.sees_opponent:
+            return "it must see the moves of one opponent"
+        self.first_move(seat)
+        return None if seat.n_opponent_actions == seat.n_actions else "it needs as many actions as its opponent has"
+
+    def start(self, seat: arena.Seat) -> None:
+        self.next = self.first_move(seat)
+        self.copies = np.array(_copies(seat))
+
+    def act(self) -> int:
+        return int(self.next)
+
+    def observe(self, turn: arena.Turn) -> None:
+        self.next = self.copies[turn.opponent_action]
+
+
+def _copies(seat: arena.Seat) -> list[int]:
+    """For each action of the opponent, the seat's action that is the same."""
+    theirs = seat.opponent_actions or ()
+    if seat.cooperation is None and set(theirs) == set(seat.actions):
+        numbers = {name: number for number, name in enumerate(seat.actions)}
+        return [numbers[name] for name in theirs]
+    if seat.n_actions == 2:
+        own, other = cooperative_actions(seat)
+        return [own ^ other, 1 ^ own ^ other]
+    return list(range(seat.n_actions))
+
+
+@arena.register(groups=["classics"])
+class GoByMajority(DilemmaStrategy, compiled=True):
+    """Plays the move that the opponent has played more often.
+
+    Where the counts are equal, as in the first round, it plays `tie`: C by default.
+    """
+
+    tie: Literal["C", "D"] = "C"
+
+    def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
+        self.grievance = int(self.tie == "D")  # each D adds one, each C takes one away
+
+    def choose(self) -> int:
+        return int(self.grievance > 0)
+
+    def learn(self, own: int, other: int) -> None:
+        self.grievance += 2 * other - 1
+
+
+@arena.register(groups=["classics"])
+def hard_go_by_majority() -> GoByMajority:
+    """Plays the move that the opponent has played more often, and defects where the counts are equal."""
+    return GoByMajority(tie="D")
+
+
+@arena.register(groups=["classics"])
+class Gradual(DilemmaStrategy, compiled=True):
+    """Answers a defection with as many Ds as the opponent has played in all, and then with C, C.
+
+    Defections during that answer are counted, but provoke no other. This is the Axelrod library's variant of
+    Beaufils, Delahaye and Mathieu, Our meeting with gradual, 1997.
+    """
+
+    def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
+        self.defections = 0
+        self.answer = 0  # the moves left of it; the last two are the Cs
+
+    def choose(self) -> int:
+        return int(self.answer > 2)
+
+    def learn(self, own: int, other: int) -> None:
+        self.defections += other
+        self.answer = max(0, self.answer - 1)
+        if self.answer == 0 and other == D:
+            self.answer = self.defections + 2
+
+
+@arena.register(groups=["classics"])
+class FirstByShubik(DilemmaStrategy, compiled=True):
+    """Cooperates, and answers each betrayal with a run of Ds that is one longer than the last.
+
+    A betrayal is a D against its own C, once the last run is over.
+
+    Shubik's entry in Axelrod, Effective choice in the prisoner's dilemma, 1980.
+    """
+
+    def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
+        self.betrayals = 0
+        self.run = 0  # the Ds left of it
+
+    def choose(self) -> int:
+        return int(self.run > 0)
+
+    def learn(self, own: int, other: int) -> None:
+        self.run = max(0, self.run - 1)
+        if self.run == 0 and own == C and other == D:
+            self.betrayals += 1
+            self.run = self.betrayals
+
+
+@arena.register(groups=["classics"], examples=["omega_tft(deadlock_threshold=1, randomness_threshold=3)"])
+class OmegaTft(DilemmaStrategy, compiled=True):
+    """Tit for tat that ends an alternating feud by cooperating, and gives up on an erratic opponent.
+
+    When the opponent has changed its move `deadlock_threshold` times in a row (default 3), it plays C twice.
+    Outside those rounds it keeps a measure of randomness: one up when the opponent changes its move, one up when the
+    two players' moves differ, one down when the opponent cooperates again. While that is at least
+    `randomness_threshold` (default 8) it defects; only noise can then bring the measure down.
+
+    Slany and Kienreich, On some winning strategies for the iterated prisoner's dilemma, 2007.
+    """
+
+    deadlock_threshold: arena.PositiveCount = 3
+    randomness_threshold: arena.PositiveCount = 8
+
+    def start(self, seat: arena.Seat) -> None:
+        super().start(seat)
+        self.deadlock, self.randomness = 0, 0
+        self.next, self.seen = C, -1
+
+    def choose(self) -> int:
+        return self.next
+
+    def learn(self, own: int, other: int) -> None:
+        before = self.seen
+        self.next = self.seen = other
+        if before < 0:
+            return
+        if self.deadlock >= self.deadlock_threshold:
+            self.next = C
+            self.deadlock = self.deadlock + 1 if self.deadlock == self.deadlock_threshold else 0
+            return
+        self.randomness += int(other != before) + int(other != own) - int(other == before == C)
+        if self.randomness >= self.randomness_threshold:
+            self.next = D
+        else:
+            self.deadlock = self.deadlock + 1 if other != before else 0

@@ -1,0 +1,101 @@
+"""Exponential weights, for a player that sees what every action would have earned."""
+
+import math
+
+import numpy as np
+
+import arena
+
+from .follow_the_leader import add
+
+
+def needs_rewards(seat: arena.Seat) -> str | None:
+    """Why a full-information learner cannot play in a seat, or None if it can."""
+    return None if seat.sees_rewards else "it must see what every action would have earned"
+
+
+@arena.register("hedge")
+@arena.register(groups=["learners"], examples=["ewf(eta=5)"])
+class Ewf(arena.Strategy, compiled=True):
+    """The exponentially weighted forecaster: plays `softmax(eta·S)`, where S sums each action's rewards so far.
+
+    The learning rate `eta` defaults to `sqrt(8 ln K / T)`, which keeps the expected regret within `sqrt(T ln K / 2)`
+    times the payoff range. Where the length is hidden, the current round takes the place of T.
+
+    Littlestone and Warmuth, The weighted majority algorithm, 1994; Freund and Schapire's Hedge, 1997.
+    """
+
+    eta: arena.NonNegative | None = None
+
+    def fits(self, seat: arena.Seat) -> str | None:
+        return needs_rewards(seat)
+
+    def start(self, seat: arena.Seat) -> None:
+        self.tuning = 8 * math.log(seat.n_actions)
+        self.anytime = self.eta is None and seat.rounds is None
+        self.rate = math.sqrt(self.tuning / (seat.rounds or 1)) if self.eta is None else self.eta
+        self.scores, self.chances = np.zeros(seat.n_actions), np.zeros(seat.n_actions)
+        self.played = 0
+
+    def act(self) -> int:
+        arena.softmax(self.scores, self.chances, self.rate)
+        return arena.draw(self.chances, self.rng)
+
+    def observe(self, turn: arena.Turn) -> None:
+        add(self.scores, turn.rewards)
+        self.played += 1
+        if self.anytime:
+            self.rate = math.sqrt(self.tuning / (self.played + 1))
+
+
+@arena.register(groups=["learners"], examples=["optimistic_ewf(eta=0.5, block=1)"])
+class OptimisticEwf(arena.Strategy, compiled=True):
+    """Exponential weights that expects the latest rewards to come again: plays `softmax(eta·(S + latest))`.
+
+    Counting them twice damps the cycles of `ewf`, so that in a zero-sum game the current strategy converges, and not
+    only its time average. That needs the opponent's mixed strategy, of which a single move says too little. So the
+    strategy changes only between blocks of rounds, the n-th lasting n, and `latest` sums the last block's rewards.
+    `block` fixes the length instead, and 1 gives the textbook rule.
+
+    The learning rate `eta` defaults to `sqrt(2 ln K / (B² + E))`, where B is the length of the block and E sums the
+    squared range of each block's errors of prediction. Regret is of order `T^(1/2)` in self-play, `T^(3/4)` at worst.
+
+    Rakhlin and Sridharan, Optimization, learning, and games with predictable sequences, 2013; Daskalakis and Panageas,
+    Last-iterate convergence, 2019. The blocks are an addition, which their theorems do not cover.
+    """
+
+    eta: arena.NonNegative | None = None
+    block: arena.PositiveCount | None = None
+
+    def fits(self, seat: arena.Seat) -> str | None:
+        return needs_rewards(seat)
+
+    def start(self, seat: arena.Seat) -> None:
+        size = seat.n_actions
+        self.tuning, self.adaptive, self.rate = 2 * math.log(size), self.eta is None, self.eta or 0.0
+        self.length, self.growth, self.played = self.block or 1, int(self.block is None), 0
+        self.scores = np.zeros(size)  # S + latest
+        self.latest, self.current, self.errors = np.zeros(size), np.zeros(size), 0.0
+        self.chances = np.full(size, 1 / size)
+
+    def act(self) -> int:
+        return arena.draw(self.chances, self.rng)
+
+    def observe(self, turn: arena.Turn) -> None:
+        add(self.current, turn.rewards)
+        self.played += 1
+        if self.played == self.length:
+            self.end_block()
+
+    def end_block(self) -> None:
+        least, greatest = math.inf, -math.inf
+        for action in range(len(self.scores)):
+            error = self.current[action] - self.latest[action]
+            least, greatest = min(least, error), max(greatest, error)
+            self.scores[action] += self.current[action] + error
+            self.latest[action], self.current[action] = self.current[action], 0.0
+        self.errors += (greatest - least) * (greatest - least)
+        self.length, self.played = self.length + self.growth, 0
+        if self.adaptive:
+            self.rate = math.sqrt(self.tuning / (self.length * self.length + self.errors))
+        arena.softmax(self.scores, self.chances, self.rate)

@@ -1,0 +1,1 @@
+"""Hiders that lie about what the seeker has found."""

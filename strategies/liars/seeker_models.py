@@ -1,0 +1,87 @@
+"""Models of a seeker, which a hider runs on the seeker's picks and on what it was told."""
+
+import math
+
+import numpy as np
+
+import arena
+
+from ..seekers.exp3m import LEAST_EXPONENT, share_out
+
+STRAY = 1e-3  # the chance of a pick that a model rules out
+MOST_VARIANCE = 4.0
+GAMMAS = (0.25, 0.05, 0.1, 0.17, 0.4, 0.6)
+HEAD_START = 4.0
+PATTERNS = 2**6  # of checks at one site in the last six rounds
+
+
+def log_likelihood(chance: float, checked: int) -> float:
+    return math.log(STRAY + (chance if checked else 1 - chance))
+
+
+class SeekerModel:
+    """A seeker that turns scores into chances as `exp3m` does, and adds `rate·(reward − baseline)/chance` to each.
+
+    The real seeker may differ, so each score has a variance, which grows by `doubt` times the square of each step and
+    by `drift` each round. As in a Kalman filter, a score moves towards the picks seen in proportion to its variance.
+    `evidence` is the log-likelihood of those picks.
+    """
+
+    def __init__(
+        self, sites: int, checks: int, gamma: float, rate: float, baseline: float, doubt: float, drift: float = 0.0
+    ) -> None:
+        self.rate, self.baseline, self.doubt, self.drift = rate, baseline, doubt, drift
+        self.checks, self.floor = checks, gamma * checks / sites
+        self.scores, self.variances, self.weights = np.zeros(sites), np.zeros(sites), np.ones(sites)
+        self.chances, self.evidence = np.full(sites, checks / sites), 0.0
+
+    def heeds(self, site: int) -> bool:
+        """Whether a report on this site moves its score: a learner from gains ignores the sites that it caps."""
+        return bool(self.baseline > 0 or self.chances[site] < 1)
+
+    def follow(self, checked: arena.Ints, rewards: arena.Floats) -> None:
+        """Take in a round: 1 for each site that was checked, and the reward that the seeker was told of there."""
+        best = -math.inf
+        for site in range(len(checked)):
+            chance, variance = self.chances[site], self.variances[site] + self.drift
+            self.evidence += log_likelihood(chance, checked[site])
+            variance /= 1 + variance * (chance - self.floor) * (1 - chance)
+            self.scores[site] += variance * (checked[site] - chance)
+            if checked[site] and self.heeds(site):
+                step = self.rate * (rewards[site] - self.baseline) / chance
+                self.scores[site] += step
+                variance += self.doubt * step * step * (1 - chance)
+            self.variances[site] = min(variance, MOST_VARIANCE)
+            best = max(best, self.scores[site])
+        for site in range(len(checked)):
+            self.weights[site] = math.exp(max(LEAST_EXPONENT, self.scores[site] - best))
+        share_out(self.weights, self.floor, self.checks, self.chances)
+
+
+class PatternModel:
+    """A seeker that ignores reports: a site's chance is how often its `recent` pattern of checks has led to a check."""
+
+    def __init__(self, sites: int, checks: int) -> None:
+        self.recent, self.chances, self.evidence = np.zeros(sites, np.int64), np.full(sites, checks / sites), 0.0
+        self.seen, self.followed = np.ones(PATTERNS), np.full(PATTERNS, checks / sites)
+
+    def follow(self, checked: arena.Ints) -> None:
+        for site in range(len(checked)):
+            self.evidence += log_likelihood(self.chances[site], checked[site])
+            self.seen[self.recent[site]] += 1
+            self.followed[self.recent[site]] += checked[site]
+            self.recent[site] = (2 * self.recent[site] + checked[site]) % PATTERNS
+        for site in range(len(checked)):
+            self.chances[site] = self.followed[self.recent[site]] / self.seen[self.recent[site]]
+
+
+def default_models(sites: int, checks: int) -> tuple[SeekerModel, ...]:
+    """The kinds of seeker that a hider weighs against each other. The first has a head start."""
+    from_gains = [SeekerModel(sites, checks, gamma, gamma * checks / sites, 0.0, 0.01) for gamma in GAMMAS]
+    from_losses = [SeekerModel(sites, checks, 0.04, rate, 1.0, 0.5) for rate in (0.1, 0.02)]
+    unknown, uniform = (
+        SeekerModel(sites, checks, 0.05, 0.1, 0.4, 1.0, 0.02),
+        SeekerModel(sites, checks, 0.05, 0.0, 1.0, 0.0),
+    )
+    from_gains[0].evidence = HEAD_START
+    return (*from_gains, *from_losses, unknown, uniform)

@@ -1,0 +1,1 @@
+"""Learners that pick several sites at once."""
