@@ -1,26 +1,248 @@
 """What a tournament returns."""
 
+import contextlib
+import dataclasses
+import functools
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 
 from arena import exports
+from arena.analysis import (
+    convergence,
+    curves,
+    findings,
+    frequencies,
+    leaderboards,
+    matches,
+    moves,
+    overall,
+    policy_regret,
+    sweeps,
+)
 from arena.analysis.matches import match_columns
-from arena.analysis.tables import Tables
-from arena.errors import InputError
+from arena.analysis.revival import revived
+from arena.bots.faults import describe_left_out
+from arena.errors import InputError, unknown
+from arena.parallel.dispatcher import Dispatcher
+from arena.ratings import cycles, methods
+from arena.ratings.played import PlayedBoard
+from arena.ratings.ranking import Ranking, join_tables, side_by_side
 from arena.scheduling.tally import ENGINES, GameResult
+from arena.session import Run
+from arena.specs.parameters import NonNegative, validate
 from arena.storage.experiment import moved
 
 if TYPE_CHECKING:
     from arena.evolution.evolve import Evolution
 
 
-class Results(Tables):
-    """A tournament's tables, its report, and the evolution of its players."""
+class Results:
+    """A tournament's tables, its report, and the evolution of its players.
+
+    Each table is a tidy DataFrame with the rows of all games. `low` and `high` are the ends of 95% intervals.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.notes = run.with_matches(), run.notes
+        self._rankings: dict[Any, Ranking] = {}
+        self._known_boards: dict[GameResult, leaderboards.Boards] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.run,)  # boards hold functions, and are quickly made again
+
+    def _all_boards(self, played: GameResult) -> leaderboards.Boards:
+        if played not in self._known_boards:
+            self._known_boards[played] = leaderboards.make_boards(played)
+        return self._known_boards[played]
+
+    def _boards(self, played: GameResult) -> list[PlayedBoard]:
+        return self._all_boards(played).by_role
+
+    def _of_each(self, table: Callable[[GameResult], pd.DataFrame]) -> pd.DataFrame:
+        tables = list(map(table, self.run.games))
+        return tables[0] if len(tables) == 1 else pd.concat(tables, ignore_index=True)
+
+    def _played(self, game: str | None) -> GameResult:
+        by_label = {played.schedule.game.label: played for played in self.run.games}
+        return by_label[_chosen("game", game, by_label)]
+
+    def _board(self, game: str | None, role: str | None) -> PlayedBoard:
+        by_role = {board.role: board for board in self._boards(self._played(game))}
+        return by_role[_chosen("role", role, by_role) if role else next(iter(by_role))]
+
+    def _ranked(self, played: GameResult, by: str, parameters: dict[str, Any]) -> list[Ranking]:
+        method, parameters = methods.chosen(by, parameters)
+        key = method.name, *sorted(parameters.items())
+        return [
+            self._rankings.setdefault((board, key), Ranking(board.judged_on(method.quantity), method, parameters))
+            for board in self._all_boards(played).by_group
+        ]
+
+    @property
+    def games(self) -> list[str]:
+        """The labels of the games."""
+        return [played.schedule.game.label for played in self.run.games]
+
+    def only(self, game: str | None) -> Self:
+        """The results of one of the games."""
+        played = self._played(game)
+        if len(self.run.games) == 1:
+            return self
+        part = type(self)(dataclasses.replace(self.run, games=[played]))
+        part._known_boards, part._rankings = self._known_boards, self._rankings
+        return part
+
+    @functools.cached_property
+    def matches(self) -> pd.DataFrame:
+        """A row for each repetition and seat. Payoffs are means per round; `regret` is a total."""
+        return self._of_each(matches.matches)
+
+    @property
+    def faults(self) -> pd.DataFrame:
+        """The players that were disqualified, with the file, line, round (from 0) and message of their faults."""
+        table = pd.DataFrame(map(vars, self.run.faults), columns=["player", "file", "line", "round", "message"])
+        return table.astype({"line": "Int64", "round": "Int64"})
+
+    def summary(self) -> pd.DataFrame:
+        """A row for each match and seat: the means of `matches` with their intervals, beside the game's `value`."""
+        return self._of_each(matches.summary)
+
+    def leaderboard(self, by: str = "payoff", **parameters: Any) -> pd.DataFrame:
+        """The players of each game and role, best first. Tied players share a rank.
+
+        by: payoff, wins, elo, worst_case, regret, nash_average, maximal_lottery or alpha_rank, which takes `alpha`
+        and `population`. The true rank lies between `best_rank` and `worst_rank` with 95% confidence, and
+        `chance_first` is the share of resampled tournaments that the player wins. Where `edges` form several groups,
+        each is ranked on its own, and has its number in the column `group`.
+        """
+        return join_tables(
+            leaderboards.leaderboard(played, ranking)
+            for played in self.run.games
+            for ranking in self._ranked(played, by, parameters)
+        )
+
+    def ratings(self) -> pd.DataFrame:
+        """Each player's rank by every method that suits the tournament, side by side and without intervals."""
+        return join_tables(
+            side_by_side(board) for played in self.run.games for board in self._all_boards(played).by_group
+        )
+
+    def overall(self) -> pd.DataFrame:
+        """One leaderboard across the games: the mean payoff, with each game's range scaled to [0, 1].
+
+        Roles that all games share, but different players fill, keep their own leaderboards. Only players that
+        played everywhere are ranked.
+        """
+        return overall.rank_overall([board for played in self.run.games for board in self._all_boards(played).by_group])
+
+    def head_to_head(self, values: str = "payoff", *, game: str | None = None, role: str | None = None) -> pd.DataFrame:
+        """Each row's player against each column's opponent, for one role: by default the first.
+
+        values: a column of `matches`; "margin", the lead in payoff; or "wins", the share of repetitions won.
+        """
+        return leaderboards.head_to_head(self._board(game, role), values)
+
+    def cycle(self, game: str | None = None) -> cycles.Cycle | None:
+        """The circle of players in which each beats the next by the widest margin, if there is one."""
+        return cycles.strongest(self._board(game, None))
+
+    def curves(self, per: Literal["match", "player"] | None = None) -> pd.DataFrame:
+        """Play over time, each quantity with its `_sd` between repetitions, and its `_low` and `_high`.
+
+        `payoff` and `believed_payoff` are means up to the `round`, and `regret` is the total; `recent_payoff` and
+        `optimal` cover the rounds since the row before. A field of over 1,000 matches has only payoff and regret, at
+        fewer rounds, and by default `per` player.
+        """
+        per = validate("per", per, Literal["match", "player"] | None)
+
+        def table(played: GameResult) -> pd.DataFrame:
+            if per == "player" or (per is None and played.schedule.is_large):
+                return curves.by_player(played, self._boards(played))
+            return curves.by_match(played)
+
+        return self._of_each(table)
+
+    def sweep(self, over: str | None = None, parameter: str | None = None) -> pd.DataFrame:
+        """The rows of `summary` whose game, player or opponent (`over`; by default the first that fits) is swept.
+
+        `setting` is the value of the `parameter`, and `family` the label without it.
+        """
+        summary = self.summary()
+        for column in [_chosen("column to sweep over", over, sweeps.SWEPT)] if over else sweeps.SWEPT:
+            if len(table := sweeps.along(summary, self.run.specs, column, parameter)):
+                break
+        return table.assign(over=column)
+
+    def frequencies(self, *, quick: bool = False) -> pd.DataFrame:
+        """Each action's frequency, beside its probability in the `equilibrium` that most repetitions ended nearest to.
+
+        `reached` is the share of those repetitions. `nash_gap` is what the seat gains by deviating, measured within
+        each repetition. In a game of sites there is a row for each site. With `quick`, a game of more than 64 cells
+        is not solved.
+        """
+        return self._of_each(lambda played: frequencies.frequencies(played, quick))
+
+    def convergence(
+        self, tolerance: float | None = None, *, per_repetition: bool = False, quick: bool = False
+    ) -> pd.DataFrame:
+        """A row for each match, with its gaps in payoff units per round, its `verdict` and an `explanation`.
+
+        tolerance: in payoff units; by default 2% of each seat's payoff range. `docs/convergence.md` has the columns.
+        """
+        tolerance = validate("tolerance", tolerance, NonNegative | None)
+        table = convergence.by_repetition if per_repetition else convergence.by_match
+        return self._of_each(lambda played: table(played, tolerance, quick))
+
+    def gaps(self) -> pd.DataFrame:
+        """The gaps of `convergence` over time, at about every doubling of the rounds."""
+        return self._of_each(curves.gaps)
+
+    def policy_regret(self) -> pd.DataFrame:
+        """For each match and seat: how much more a round the best constant action earns against the same opponents.
+
+        This plays new matches. Where it disagrees with the external regret, `explanation` says so.
+        """
+
+        def table(played: GameResult) -> pd.DataFrame:
+            with Dispatcher(self.run.options) as dispatcher:
+                schedule, players = revived(self.run, played.schedule, played.schedule.labels, dispatcher)
+                return policy_regret.policy_regret(played, schedule, players, dispatcher)
+
+        return self._of_each(table)
+
+    def replay(
+        self, *players: str, repetition: int = 0, until: int | None = None, game: str | None = None
+    ) -> pd.DataFrame:
+        """One repetition of the match between the players with these labels, move by move, before the round `until`."""
+        return moves.of_run(self.run, self._played(game), players, repetition, until)
+
+    def scope(self) -> str:
+        """How much was played, in a line."""
+        return findings.scope([played.schedule for played in self.run.games])
+
+    def findings(self, by: str = "payoff", **parameters: Any) -> list[str]:
+        """What the tournament shows, in a few plain sentences."""
+        sentences = []
+        several = len(self.run.games) > 1
+        if several:
+            same = all(board.same_opponents for played in self.run.games for board in self._all_boards(played).by_group)
+            with contextlib.suppress(InputError):
+                sentences += findings.of_overall(self.overall(), same)
+        for played in self.run.games:
+            seats = len(played.schedule.seats)
+            of_game = findings.of_rankings(self._ranked(played, by, parameters), seats)
+            if seats > 1 and not played.schedule.is_large:
+                verdicts = convergence.by_match(played, None, quick=True)
+                of_game += findings.of_verdicts(verdicts) + findings.of_lies(played)
+            sentences += [f"{played.schedule.game.label}: {text}" for text in of_game] if several else of_game
+        if dropped := [fault.player for fault in self.run.faults]:
+            sentences.append(f"Disqualified for a fault, with all their matches: {findings.named(dropped)}.")
+        return sentences + describe_left_out(self.run.left_out)
 
     @property
     def left_out(self) -> pd.DataFrame:
@@ -104,3 +326,12 @@ class Results(Tables):
         from arena.report.page import notebook
 
         return notebook(self)
+
+
+def _chosen(what: str, name: str | None, known: Iterable[str]) -> str:
+    names: Sequence[str] = list(known)
+    if name is None and len(names) > 1:
+        raise InputError(f"There are {len(names)} {what}s; choose one, as in {what}={names[0]!r}.")
+    if name is not None and name not in names:
+        raise unknown(what, str(name), names)
+    return name or names[0]

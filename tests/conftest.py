@@ -41,7 +41,7 @@ def in_both_engines():
         compiled, interpreted = results.values()
         pd.testing.assert_frame_equal(compiled.matches, interpreted.matches, check_exact=True)
         for one, other in zip(compiled.run.games, interpreted.run.games, strict=True):
-            np.testing.assert_array_equal(one.plays, other.plays)
+            np.testing.assert_array_equal(one.frequencies, other.frequencies)
             np.testing.assert_array_equal(one.records, other.records)
         return compiled
 

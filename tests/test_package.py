@@ -34,7 +34,10 @@ LAYERS = [
 
 
 def imports(file):
-    for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+    """What a file imports when it runs, in its functions too."""
+    tree = ast.parse(file.read_text("utf-8"))
+    tree.body = [node for node in tree.body if not ast.unparse(node).startswith("if TYPE_CHECKING")]
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:

@@ -62,7 +62,9 @@ def _findings(entry: Entry, game: Game, settings: MatchSettings, options: Execut
         return
     count = len(played.schedule.seating) * settings.repetitions
     yield Check(label, "legal", True, f"no fault in {count:,} matches of {settings.rounds:,} rounds")
-    same = np.array_equal(played.records, again.records, equal_nan=True) and np.array_equal(played.plays, again.plays)
+    same = np.array_equal(played.records, again.records, equal_nan=True) and np.array_equal(
+        played.frequencies, again.frequencies
+    )
     cure = "the same seed gave other moves; draw only from random, np.random or self.rng, and do not read the clock"
     yield Check(label, "repeatable", same, "the same seed gave the same play" if same else cure)
     speed = f"{pace * 1e6:,.1f} µs a move, of {FAST_ENOUGH * 1e6:,.0f}; {pace * CLASS_MOVES:,.1f} s in a class of 30"

@@ -119,7 +119,7 @@ def _explanations(verdicts: pd.DataFrame, evidence: Evidence, settling: Settling
     played = evidence.played
     is_late_gap_small = (evidence.mean(evidence.gaps["late_nash_gap"]) <= evidence.allowed / 2).all(axis=1)
     is_gap_wide = ~evidence.has_quorum(evidence.is_small("nash_gap"))
-    is_mixed = ((played.plays > 0) & (played.plays < 1)).any(axis=(1, 2))
+    is_mixed = ((played.frequencies > 0) & (played.frequencies < 1)).any(axis=(1, 2))
     facts = verdicts.assign(
         is_outdated=evidence.is_outdated,
         has_pattern=settling.has_pattern,

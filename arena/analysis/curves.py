@@ -42,7 +42,7 @@ class CurveEstimate:
 
 def gap_courses(played: GameResult) -> dict[str, CurveEstimate]:
     """Each gap of the seat with most to gain, by match and gauged mark."""
-    points = played.curves[:, np.isin(played.schedule.points.marks, played.schedule.points.gauged)]
+    points = played.curves[:, np.isin(played.schedule.points.curve_rounds, played.schedule.points.gap_rounds)]
     return {
         name: CurveEstimate.of(points[..., 1 + 2 * place], points[..., 2 + 2 * place], points[..., 0])
         for place, name in enumerate(GAPS)
@@ -53,7 +53,7 @@ def gaps(played: GameResult) -> pd.DataFrame:
     """See `Results.gaps`."""
     courses = gap_courses(played)
     match, mark = np.indices(courses["nash_gap"].mean.shape).reshape(2, -1)
-    named = matches.match_columns(played.schedule, match) | {"round": played.schedule.points.gauged[mark]}
+    named = matches.match_columns(played.schedule, match) | {"round": played.schedule.points.gap_rounds[mark]}
     return _table(named, courses, {})
 
 
@@ -73,8 +73,10 @@ def _courses(played: GameResult) -> dict[str, CurveEstimate]:
 
 def by_match(played: GameResult) -> pd.DataFrame:
     """A row for each match, seat and mark."""
-    match, seat, mark = np.indices((*played.schedule.seating.shape, len(played.schedule.points.marks))).reshape(3, -1)
-    named = matches.seat_columns(played.schedule, match, seat) | {"round": played.schedule.points.marks[mark]}
+    match, seat, mark = np.indices((*played.schedule.seating.shape, len(played.schedule.points.curve_rounds))).reshape(
+        3, -1
+    )
+    named = matches.seat_columns(played.schedule, match, seat) | {"round": played.schedule.points.curve_rounds[mark]}
     return _table(named, _courses(played), _yardsticks(played, seat, mark))
 
 
@@ -82,12 +84,12 @@ def by_player(played: GameResult, boards: list[PlayedBoard]) -> pd.DataFrame:
     """A row for each player of each board and each mark, over the matches that count on its leaderboard."""
     courses, tables = _courses(played), []
     for seat, board in enumerate(boards):
-        player, mark = np.indices((len(board.players), len(played.schedule.points.marks))).reshape(2, -1)
+        player, mark = np.indices((len(board.players), len(played.schedule.points.curve_rounds))).reshape(2, -1)
         named = {"game": board.game, "role": board.role, "player": matches.texts(board.players, player)}
         pooled = {name: _pool(course, board.by_player) for name, course in courses.items()}
         yardsticks = _yardsticks(played, np.full_like(mark, seat), mark)
         tables.append(
-            _table(named | {"opponent": "all", "round": played.schedule.points.marks[mark]}, pooled, yardsticks)
+            _table(named | {"opponent": "all", "round": played.schedule.points.curve_rounds[mark]}, pooled, yardsticks)
         )
     return pd.concat(tables, ignore_index=True)
 
@@ -104,7 +106,7 @@ def _pool(course: CurveEstimate, average: Average) -> CurveEstimate:
 def _yardsticks(played: GameResult, seat: Ints, mark: Ints) -> dict[str, Floats]:
     schedule = played.schedule
     value = values(schedule.game, schedule.settings.noise)[seat]
-    return {"value": value} | matches.lai_robbins(played, schedule.points.marks[mark])
+    return {"value": value} | matches.lai_robbins(played, schedule.points.curve_rounds[mark])
 
 
 def _table(named: dict[str, Any], courses: dict[str, CurveEstimate], yardsticks: dict[str, Floats]) -> pd.DataFrame:

@@ -12,7 +12,6 @@ from arena.analysis.trends import Flags
 from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Floats
 from arena.core.seat import Seat
-from arena.engine import metrics
 from arena.engine.loop import late_stretch
 from arena.scheduling.tally import GameResult
 
@@ -28,7 +27,7 @@ def rounding_error(seat: Seat) -> float:
 
 def is_of_first_format(played: GameResult) -> Flags:
     """By match: whether any repetition was stored in format 1, which has no record of patterns."""
-    return np.asarray(np.isnan(played.records[..., metrics.PATTERN]).any(axis=(1, 2)))
+    return np.asarray(np.isnan(played.metric("pattern")).any(axis=(1, 2)))
 
 
 def has_outdated_gaps(played: GameResult) -> Flags:
@@ -43,16 +42,15 @@ class Evidence:
 
     def __init__(self, played: GameResult, tolerance: float | None) -> None:
         seats = played.schedule.seats
-        records = played.records
         self.played = played
         self.courses = gap_courses(played)
-        self.rounds = records[:, :, :1, metrics.ROUNDS]
+        self.rounds = played.metric("rounds")[:, :, :1]
         self.weights = self.rounds / self.rounds.sum(axis=1, keepdims=True)
         self.gaps = {
-            "nash_gap": records[..., metrics.NASH_GAP],
-            "cce_gap": records[..., metrics.REGRET] / self.rounds,
-            "ce_gap": records[..., metrics.SWAP_REGRET] / self.rounds,
-            "late_nash_gap": records[..., metrics.LATE_NASH_GAP],
+            "nash_gap": played.metric("nash_gap"),
+            "cce_gap": played.metric("regret") / self.rounds,
+            "ce_gap": played.metric("swap_regret") / self.rounds,
+            "late_nash_gap": played.metric("late_nash_gap"),
         }
         self.is_outdated = has_outdated_gaps(played)
         for name, gap in self.gaps.items():
@@ -98,7 +96,7 @@ class Evidence:
         course = self.courses["cce_gap"]
         varies = (course.variance > self.rounding.max() ** 2).any(axis=1)
         if schedule.settings.length != "geometric":
-            varies |= (self.played.plays != self.played.plays[:, :1]).any(axis=(1, 2))
+            varies |= (self.played.frequencies != self.played.frequencies[:, :1]).any(axis=(1, 2))
         return np.asarray(self.played.chance & (varies | (course.count[:, 0] < FEW)))
 
     @functools.cached_property
@@ -150,7 +148,7 @@ def _spread(played: GameResult, seat: Seat) -> float:
         if (by_action == by_action.max(axis=0)).all(axis=1).any():
             from_others = 0.0  # no luck makes it pay to leave a dominant action
         cost_of_slip = np.ptp(by_action, axis=0).max()
-    elif seat.n_seats == 1 and not np.isnan(played.records[0, 0, 0, metrics.OPTIMAL]):
+    elif seat.n_seats == 1 and not np.isnan(played.metric("optimal")[0, 0, 0]):
         from_others = 0.0  # a bandit that knows its best arm measures regret by the means
         cost_of_slip = span
     else:

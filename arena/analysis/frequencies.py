@@ -6,7 +6,6 @@ import pandas as pd
 from arena.analysis.matches import estimate_columns, seat_columns, summary, texts, weigh_by_rounds, weighted_measure
 from arena.analysis.nearest_equilibrium import nearest, values
 from arena.core.numerics import Floats
-from arena.engine.metrics import NASH_GAP
 from arena.ratings.unseen import Limits
 from arena.scheduling.tally import GameResult
 
@@ -24,7 +23,7 @@ def frequencies(played: GameResult, quick: bool = False) -> pd.DataFrame:
         {
             **seat_columns(schedule, match, seat),
             "action": texts([name for its in schedule.seats for name in its.options], option),
-            **estimate_columns(played, "frequency", played.plays.swapaxes(1, 2), limits),
+            **estimate_columns(played, "frequency", played.frequencies.swapaxes(1, 2), limits),
             "equilibrium": (np.einsum("mr,mro->mo", usual, near.point) / usual.sum(axis=1)[:, None]).ravel(),
             "reached": np.where(near.index[:, 0] < 0, np.nan, usual.mean(axis=1))[match],
             "payoff": weighted_measure(played, "payoff").mean(axis=2)[match, seat],
@@ -36,7 +35,7 @@ def frequencies(played: GameResult, quick: bool = False) -> pd.DataFrame:
 
 def _nash_gaps(played: GameResult) -> Floats:
     """By match and seat."""
-    return np.asarray(weigh_by_rounds(played, played.records[..., NASH_GAP].swapaxes(1, 2)).mean(axis=2))
+    return np.asarray(weigh_by_rounds(played, played.metric("nash_gap").swapaxes(1, 2)).mean(axis=2))
 
 
 def at_a_glance(played: GameResult) -> pd.DataFrame:

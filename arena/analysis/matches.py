@@ -101,7 +101,7 @@ def has_liar(played: GameResult) -> bool:
 def particulars(played: GameResult) -> list[str]:
     """The quantities that only some games have, and this one does."""
     quantities = ["believed_payoff", "lies"] if has_liar(played) else []
-    if not np.isnan(played.records[:1, :1, :, metrics.OPTIMAL]).all():
+    if not np.isnan(played.metric("optimal")[:1, :1, :]).all():
         quantities.append("optimal")
     if all(seat.cooperation is not None for seat in played.schedule.seats):
         quantities.append("cooperation")
@@ -131,7 +131,7 @@ def weigh_by_rounds(played: GameResult, per_round: Floats) -> Floats:
     """
     if played.schedule.settings.length != "geometric":
         return per_round
-    rounds = played.records[:, :, 0, metrics.ROUNDS]
+    rounds = played.metric("rounds")[:, :, 0]
     weights = rounds / rounds.mean(axis=1, keepdims=True)
     weights = np.expand_dims(weights, tuple(range(1, per_round.ndim - 1)))
     first = per_round[..., :1]  # measured from this, equal repetitions stay exactly equal
@@ -142,7 +142,7 @@ def weigh_by_rounds(played: GameResult, per_round: Floats) -> Floats:
 def matches(played: GameResult) -> pd.DataFrame:
     """A row for each repetition and seat."""
     match, repetition, seat = np.indices(played.records.shape[:3]).reshape(3, -1)
-    named, rounds = seat_columns(played.schedule, match, seat), played.records[..., metrics.ROUNDS].ravel()
+    named, rounds = seat_columns(played.schedule, match, seat), played.metric("rounds").ravel()
     table = {"game": named.pop("game"), "repetition": repetition, **named, "rounds": rounds.astype(np.int64)}
     for quantity in dict.fromkeys(["payoff", "believed_payoff", "lies", "regret", *particulars(played)]):
         table[quantity] = measure(played, quantity).swapaxes(1, 2).flatten()

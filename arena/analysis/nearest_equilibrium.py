@@ -9,7 +9,6 @@ from arena.analysis.noise import Targets, add_noise, find_targets, noisy_game
 from arena.core.game import Game, Profile
 from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Floats, Ints
-from arena.engine.metrics import ROUNDS
 from arena.equilibria import minimax, verification
 from arena.equilibria.continua import corners_of, find_continua
 from arena.equilibria.solution import Solution
@@ -69,7 +68,7 @@ class Nearest:
 
     index: Ints
     region: Ints
-    point: Floats  # laid out as `GameResult.plays`
+    point: Floats  # laid out as `GameResult.frequencies`
     distance: Floats  # the largest difference in any action's probability
     weight: Floats  # a repetition's rounds, over the mean in its match
 
@@ -87,7 +86,7 @@ class Nearest:
 def nearest(played: GameResult, quick: bool = False) -> Nearest:
     """The equilibria nearest to the frequencies of each repetition; with `quick`, none in a large game."""
     game = played.schedule.game
-    rounds = played.records[:, :, 0, ROUNDS]
+    rounds = played.metric("rounds")[:, :, 0]
     weight = rounds / rounds.mean(axis=1, keepdims=True)
     shape = rounds.shape
     targets = None
@@ -95,12 +94,18 @@ def nearest(played: GameResult, quick: bool = False) -> Nearest:
         targets = find_targets(game, played.schedule.settings.noise)
     if targets is None or not targets.equilibria:
         nowhere = np.full(shape, -1)
-        return Nearest(nowhere, nowhere, np.broadcast_to(np.nan, played.plays.shape), np.full(shape, np.nan), weight)
-    plays = played.plays.reshape(-1, played.plays.shape[2])
+        return Nearest(
+            nowhere, nowhere, np.broadcast_to(np.nan, played.frequencies.shape), np.full(shape, np.nan), weight
+        )
+    plays = played.frequencies.reshape(-1, played.frequencies.shape[2])
     index, region, point = _locate(plays, targets)
     distance = np.abs(plays - point).max(axis=1)
     return Nearest(
-        index.reshape(shape), region.reshape(shape), point.reshape(played.plays.shape), distance.reshape(shape), weight
+        index.reshape(shape),
+        region.reshape(shape),
+        point.reshape(played.frequencies.shape),
+        distance.reshape(shape),
+        weight,
     )
 
 

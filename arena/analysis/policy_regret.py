@@ -17,7 +17,6 @@ from arena.analysis.trends import Flags
 from arena.core.numerics import Floats, Ints
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
-from arena.engine import metrics
 from arena.errors import InputError
 from arena.parallel.dispatcher import Dispatcher
 from arena.ratings.intervals import TAIL, Mean, mean_of
@@ -117,8 +116,7 @@ def _mean_payoffs(played: GameResult, seat: Seat) -> Floats:
 
 
 def _external_regrets(played: GameResult, seat: Seat) -> Floats:
-    records = played.records[:, :, seat.index]
-    per_round = records[..., metrics.REGRET].sum(axis=1) / records[..., metrics.ROUNDS].sum(axis=1)
+    per_round = played.metric("regret")[..., seat.index].sum(axis=1) / played.metric("rounds")[..., 0].sum(axis=1)
     return np.where(has_outdated_gaps(played), np.nan, per_round)
 
 
@@ -142,7 +140,7 @@ def _select(search: GameResult, action: int, n_actions: int) -> GameResult:
     trials = slice(action, None, n_actions)
     schedule = dataclasses.replace(search.schedule, seating=search.schedule.seating[trials])
     return GameResult(
-        schedule, search.records[trials], search.plays[trials], search.curves[trials], search.engines[trials]
+        schedule, search.records[trials], search.frequencies[trials], search.curves[trials], search.engines[trials]
     )
 
 

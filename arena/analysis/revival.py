@@ -66,7 +66,7 @@ def _check_play(stored: GameResult, game: Game, players: Mapping[str, Strategy],
     if not len(matches):
         return
     changed = recheck.changed_matches(
-        schedule, matches, stored.records[matches, 0], stored.plays[matches, 0], players, dispatcher
+        schedule, matches, stored.records[matches, 0], stored.frequencies[matches, 0], players, dispatcher
     )
     if len(changed):
         match = " against ".join(schedule.labels[player] for player in schedule.seating[changed[0]])

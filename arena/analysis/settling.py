@@ -9,7 +9,6 @@ from arena.analysis.evidence import QUORUM, Evidence
 from arena.analysis.noise import find_targets
 from arena.analysis.trends import Flags
 from arena.core.matrix_game import MatrixGame
-from arena.engine import metrics
 
 PATTERN_EVIDENCE = 5.3  # independent draws show so much in at most 1 of 200 repetitions
 STRAY_EVIDENCE = 0.4  # well above the 0.15 that independent draws were seen to show on average
@@ -29,7 +28,7 @@ def judge_settling(evidence: Evidence) -> Settling:
     late_gaps = evidence.gaps["late_nash_gap"]
     by_luck = (evidence.luck + 1.25 * evidence.spread) / np.sqrt(evidence.stretch)
     is_near = (late_gaps <= evidence.allowed + by_luck).all(axis=2)
-    has_pattern = (evidence.played.records[..., metrics.PATTERN] > PATTERN_EVIDENCE).any(axis=2)
+    has_pattern = (evidence.played.metric("pattern") > PATTERN_EVIDENCE).any(axis=2)
     has_pattern |= _mixes_without_chance(evidence, is_near & ~has_pattern)
     settled = is_near & ~has_pattern & ~_is_stuck(evidence)[:, None]
     is_near_on_average = ~evidence.exceeds_luck("late_nash_gap", evidence.stretch).any(axis=1)
@@ -39,7 +38,7 @@ def judge_settling(evidence: Evidence) -> Settling:
 
 def _has_faint_pattern(evidence: Evidence) -> Flags:
     """By match: whether a seat's repetitions together show a pattern that each is too short to prove."""
-    by_repetition = np.minimum(evidence.played.records[..., metrics.PATTERN], PATTERN_EVIDENCE)
+    by_repetition = np.minimum(evidence.played.metric("pattern"), PATTERN_EVIDENCE)
     repetitions = by_repetition.shape[1]
     return np.asarray((by_repetition.sum(axis=1) > PATTERN_EVIDENCE + STRAY_EVIDENCE * (repetitions - 1)).any(axis=1))
 
@@ -58,7 +57,7 @@ def _is_stuck(evidence: Evidence) -> Flags:
 def _mixes_without_chance(evidence: Evidence, in_question: Flags) -> Flags:
     """By match and repetition: whether the last stretch mixes actions although nothing was drawn."""
     played = evidence.played
-    is_mixed = ((played.plays > 0) & (played.plays < 1)).any(axis=2)
+    is_mixed = ((played.frequencies > 0) & (played.frequencies < 1)).any(axis=2)
     in_question = in_question & is_mixed & ~played.chance[:, None]
     mixes = np.zeros_like(in_question)
     for match in np.flatnonzero(in_question[:, 0]).tolist():  # without chance, the repetitions are all the same

@@ -21,7 +21,7 @@ def rate(course: CurveEstimate, played: GameResult, marks: int) -> Floats:
     wanted = _last_marks(course, marks)
     used = wanted & (course.mean > 1e-12 * span)
     with np.errstate(invalid="ignore", divide="ignore"):
-        times = np.log(played.schedule.points.gauged)
+        times = np.log(played.schedule.points.gap_rounds)
         times = used * (times - (used * times).sum(axis=1, keepdims=True) / used.sum(axis=1, keepdims=True))
         slope = (times * np.log(np.where(used, course.mean, 1))).sum(axis=1) / (times**2).sum(axis=1)
     return np.where((used == wanted).all(axis=1), slope, np.nan)
@@ -43,7 +43,7 @@ def outlasts_luck(course: CurveEstimate, played: GameResult) -> Flags:
     """By match: whether a gap clearly stayed wider over the last two doublings than one that luck made would have."""
     match = np.arange(len(course.mean))
     first, last = _ends(course)
-    marks = played.schedule.points.gauged
+    marks = played.schedule.points.gap_rounds
     shrinkage = (marks[last] / marks[first]) ** LIKE_LUCK
     excess = course.mean[match, last] - shrinkage * course.mean[match, first]
     error = np.hypot(course.error[match, last], shrinkage * course.error[match, first])

@@ -7,6 +7,19 @@ BLOCK_HEAD = 4
 # `PATTERN` is the evidence that the last moves were no independent draws. `DREW` is 1 if any random number was drawn.
 N_COLUMNS = 11
 ROUNDS, PAYOFF, BELIEVED, LIES, REGRET, OPTIMAL, NASH_GAP, LATE_NASH_GAP, SWAP_REGRET, PATTERN, DREW = range(N_COLUMNS)
+METRICS = (
+    "rounds",
+    "payoff",
+    "believed_payoff",
+    "lies",
+    "regret",
+    "optimal",
+    "nash_gap",
+    "late_nash_gap",
+    "swap_regret",
+    "pattern",
+    "drew",
+)
 
 # A point of a block's curves: how many repetitions reached it; a sum and a sum of squares for each gap; then the same
 # for each quantity and seat. A large field keeps only the first two quantities.

@@ -181,12 +181,12 @@ class Runner:
             pulse=self.pulse,
             rounds=setup.rounds,
             geometric=setup.geometric,
-            marks=_flat(setup.points.marks.copy()),
-            gauged=_flat(np.isin(setup.points.marks, setup.points.gauged).astype(np.int64)),
+            marks=_flat(setup.points.curve_rounds.copy()),
+            gauged=_flat(np.isin(setup.points.curve_rounds, setup.points.gap_rounds).astype(np.int64)),
             curve_width=setup.curve_width,
             blocks=_flat(blocks),
             records=_flat(sheets.records),
-            plays=_flat(sheets.plays),
+            plays=_flat(sheets.frequencies),
             curves=_flat(sheets.curves),
         )
 
@@ -294,7 +294,9 @@ class Runner:
         """Sheets for that many repetitions."""
         seats, options = len(self.setup.seats), sum(seat.n_sites for seat in self.setup.seats)
         curves = (
-            np.zeros((1, len(self.setup.points.marks), self.setup.curve_width)) if curves is None else curves.copy()
+            np.zeros((1, len(self.setup.points.curve_rounds), self.setup.curve_width))
+            if curves is None
+            else curves.copy()
         )
         return ResultArrays(np.empty((rows, seats, N_COLUMNS)), np.empty((rows, options)), curves)
 

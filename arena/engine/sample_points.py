@@ -21,8 +21,8 @@ class SamplePoints:
     The curves of a large field are `thin`: they have few points, and only payoff and regret.
     """
 
-    marks: Ints
-    gauged: Ints
+    curve_rounds: Ints
+    gap_rounds: Ints
     thin: bool
 
     @classmethod

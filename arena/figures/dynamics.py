@@ -1,19 +1,21 @@
 """Figures of how things change: over the rounds, along a sweep, and over generations."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from arena.analysis.tables import Tables
 from arena.errors import InputError
 from arena.evolution.evolve import Evolution
 from arena.figures.charts import MAX_FAINT_LINES, MAX_PANELS, lines
 from arena.figures.style import COLOURS, INK, legend, panels, text
 from arena.ratings.board import ANY_ROLE
+
+if TYPE_CHECKING:
+    from arena.results import Results
 
 NAMES = {
     "payoff": "mean payoff per round",
@@ -33,7 +35,7 @@ def _guides(table: pd.DataFrame, quantity: str) -> dict[str, str]:
     return {"the game's value": "value"} if quantity.endswith("payoff") else {}
 
 
-def curves(results: Tables, quantity: str = "payoff", game: str | None = None, log: str | None = None) -> Figure:
+def curves(results: "Results", quantity: str = "payoff", game: str | None = None, log: str | None = None) -> Figure:
     """A column of `Results.curves` for each player, over its matches, with a panel for each role."""
     results = results.only(game)
     table = results.leaderboard()[["role", "player"]].merge(results.curves("player"))
@@ -43,7 +45,7 @@ def curves(results: Tables, quantity: str = "payoff", game: str | None = None, l
     return lines(table, "round", quantity, "player", panel, log=log, **look)
 
 
-def gaps(results: Tables, gap: str = "nash_gap", game: str | None = None, tolerance: float | None = None) -> Figure:
+def gaps(results: "Results", gap: str = "nash_gap", game: str | None = None, tolerance: float | None = None) -> Figure:
     """A gap over time in matches from the widest to the narrowest, beside the tolerance and a learner's usual rate."""
     results = results.only(game)
     verdicts = results.convergence(tolerance, quick=True)
@@ -62,7 +64,7 @@ def gaps(results: Tables, gap: str = "nash_gap", game: str | None = None, tolera
 
 
 def sweep(
-    results: Tables,
+    results: "Results",
     quantity: str = "payoff",
     over: str | None = None,
     parameter: str | None = None,

@@ -1,6 +1,6 @@
 """Figures of how a tournament ended. Where it has several games, `game` chooses one."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -8,17 +8,19 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arena.analysis.tables import Tables
 from arena.errors import InputError
 from arena.figures.charts import MAX_PANELS, heatmap
 from arena.figures.style import COLOURS, FAINT, INK, legend, panels, text
 from arena.ratings import methods
 from arena.ratings.board import ANY_ROLE
 
+if TYPE_CHECKING:
+    from arena.results import Results
+
 MAX_ROWS, MAX_BARS = 30, 60
 
 
-def leaderboard(results: Tables, by: str = "payoff", game: str | None = None, **parameters: Any) -> Figure:
+def leaderboard(results: "Results", by: str = "payoff", game: str | None = None, **parameters: Any) -> Figure:
     """The leading players' scores with their 95% intervals, in a panel for each role and group."""
     table = results.only(game).leaderboard(by, **parameters)
     keys = [name for name in ("group", "role") if name in table]
@@ -57,7 +59,9 @@ def _name_rows(ax: Axes, labels: Any, longest: int = 44) -> None:
     ax.set_ylim(len(labels) - 0.4, -0.6)
 
 
-def head_to_head(results: Tables, values: str = "payoff", game: str | None = None, role: str | None = None) -> Figure:
+def head_to_head(
+    results: "Results", values: str = "payoff", game: str | None = None, role: str | None = None
+) -> Figure:
     """Each row's player against each column's opponent, the best players first."""
     results = results.only(game)
     table, board = results.head_to_head(values, role=role), results.leaderboard()
@@ -68,7 +72,7 @@ def head_to_head(results: Tables, values: str = "payoff", game: str | None = Non
     return heatmap(table, values.replace("_", " "), 0 if values == "margin" else None)
 
 
-def frequencies(results: Tables, game: str | None = None, quick: bool = False) -> Figure:
+def frequencies(results: "Results", game: str | None = None, quick: bool = False) -> Figure:
     """Each seat's frequencies as bars, and the equilibrium as marks, for the first matches."""
     table = results.only(game).frequencies(quick=quick)
     seats = list(table.groupby(["role", "player", "opponent"], sort=False))[:MAX_PANELS]
@@ -97,7 +101,7 @@ def frequencies(results: Tables, game: str | None = None, quick: bool = False) -
     return figure
 
 
-def beliefs(results: Tables, game: str | None = None) -> Figure:
+def beliefs(results: "Results", game: str | None = None) -> Figure:
     """What the players that can be lied to earned, and what they believed they earned."""
     results = results.only(game)
     seats, table = results.run.games[0].schedule.seats, results.summary()

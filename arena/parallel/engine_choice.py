@@ -26,7 +26,7 @@ def interpreted_seconds(schedule: Schedule, repetitions: int) -> float:
     per_round = sum(SEAT_ROUND * (1 + seat.n_sites / 10) for seat in schedule.seats)
     seconds = schedule.settings.rounds * per_round + SEAT_START * len(schedule.seats)
     if isinstance(schedule.game, MatrixGame) and len(schedule.seats) > 2:  # each Nash gap visits every payoff
-        seconds += PAYOFF_VISIT * schedule.game.payoffs.size * (len(schedule.points.gauged) + 2)
+        seconds += PAYOFF_VISIT * schedule.game.payoffs.size * (len(schedule.points.gap_rounds) + 2)
     return repetitions * seconds
 
 

@@ -6,15 +6,17 @@ import io
 import re
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 import pandas as pd
 
 from arena import exports
-from arena.analysis.tables import Tables
 from arena.storage import experiment_file
 from arena.version import VERSION
+
+if TYPE_CHECKING:
+    from arena.results import Results
 
 MAX_ROWS = 1_000
 NOTEBOOK_ROWS = 30
@@ -29,7 +31,7 @@ def _templates() -> jinja2.Environment:
     return environment
 
 
-def page(results: Tables) -> str:
+def page(results: "Results") -> str:
     """The report."""
     from arena.report import sections
 
@@ -52,7 +54,7 @@ def page(results: Tables) -> str:
     )
 
 
-def notebook(results: Tables) -> str:
+def notebook(results: "Results") -> str:
     """The findings and the top of the leaderboard, as a piece of HTML."""
     shown = {"scope": results.scope(), "findings": results.findings(), "leaderboard": results.leaderboard()}
     return _templates().get_template("notebook.html").render(shown, most=NOTEBOOK_ROWS)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -11,9 +11,11 @@ import pandas as pd
 from arena import figures
 from arena.analysis.frequencies import at_a_glance
 from arena.analysis.matches import has_liar, measure, particulars
-from arena.analysis.tables import Tables
 from arena.errors import InputError
 from arena.figures.charts import MAX_PANELS
+
+if TYPE_CHECKING:
+    from arena.results import Results
 
 MAX_GAMES = 6  # that get sections of their own
 MAX_ROWS = 100_000  # of frequencies, of which a figure shows the first
@@ -29,7 +31,7 @@ class Section:
     table: pd.DataFrame | None = None
 
 
-def parts(results: Tables) -> Iterator[tuple[str, list[Section]]]:
+def parts(results: "Results") -> Iterator[tuple[str, list[Section]]]:
     """The sections, under a heading for each game where there are several."""
     several = len(results.games) > 1
     if several:
@@ -38,7 +40,7 @@ def parts(results: Tables) -> Iterator[tuple[str, list[Section]]]:
         yield game if several else "", [*_of_game(results.only(game)), *([] if several else _sweep(results))]
 
 
-def _across_games(results: Tables) -> Iterator[Section]:
+def _across_games(results: "Results") -> Iterator[Section]:
     try:
         yield Section(
             "Overall", "Mean payoff over all games, each game's range scaled from 0 to 1.", {}, results.overall()
@@ -51,13 +53,13 @@ def _across_games(results: Tables) -> Iterator[Section]:
         )
 
 
-def _sweep(results: Tables) -> Iterator[Section]:
+def _sweep(results: "Results") -> Iterator[Section]:
     if not any(played.schedule.is_large for played in results.run.games) and len(results.sweep()):
         guide = "Payoff along the swept parameter, with 95% bands."
         yield Section("Sweep", guide, {"Payoff along the sweep": partial(figures.sweep, results)})
 
 
-def _of_game(results: Tables) -> Iterator[Section]:
+def _of_game(results: "Results") -> Iterator[Section]:
     [played] = results.run.games
     schedule, board = played.schedule, results.leaderboard()
     has_opponents, has_regret = len(schedule.seats) > 1, not np.isnan(measure(played, "regret")).all()
@@ -96,7 +98,7 @@ def _of_game(results: Tables) -> Iterator[Section]:
         guide = "Scores are always the true ones; a seeker that is lied to believes otherwise."
         yield Section("Lies", guide, {"True against believed payoff": partial(figures.beliefs, results)})
     table, shown = at_a_glance(played), dict[str, Callable[[], Any]]()
-    if schedule.seating.size <= MAX_PANELS or ("frequencies" not in table and played.plays[:, 0].size < MAX_ROWS):
+    if schedule.seating.size <= MAX_PANELS or ("frequencies" not in table and played.frequencies[:, 0].size < MAX_ROWS):
         shown["Frequencies beside the one-shot equilibrium"] = partial(figures.frequencies, results, quick=True)
     guide = (
         "How often each action was played, beside the equilibrium of the one-shot game that most repetitions ended "

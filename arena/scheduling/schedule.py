@@ -51,7 +51,10 @@ class Schedule:
         if rows * self.settings.rounds > MAX_ROUNDS:
             raise InputError(f"{job} and {self.settings.rounds:,} rounds pass the limit of {MAX_ROUNDS:.0e} rounds.")
         numbers = rows * (len(self.seats) * N_COLUMNS + self.n_options)
-        if numbers > MAX_NUMBERS or numbers + self.n_blocks * len(self.points.marks) * self.curve_width > MAX_NUMBERS:
+        if (
+            numbers > MAX_NUMBERS
+            or numbers + self.n_blocks * len(self.points.curve_rounds) * self.curve_width > MAX_NUMBERS
+        ):
             raise InputError(
                 f"The results of {job} pass the limit of {MAX_NUMBERS * 8 // 10**9} GB; ask for fewer of either."
             )

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from arena.bots.faults import Fault, LeftOut
 from arena.core.numerics import Floats, Ints
 from arena.core.strategy import Strategy
-from arena.engine.metrics import DREW, N_COLUMNS, PAYOFF
+from arena.engine.metrics import DREW, METRICS, N_COLUMNS, PAYOFF
 from arena.errors import InputError
 from arena.scheduling.schedule import Schedule
 from arena.scheduling.settings import ExecutionOptions
@@ -28,7 +28,7 @@ class ResultArrays:
     """What the loop writes: a row of `records` and `plays` for each repetition, and `curves` for each block."""
 
     records: Floats  # by row, seat and column
-    plays: Floats  # by row, and action or site of each seat in turn
+    frequencies: Floats  # by row, and action or site of each seat in turn
     curves: Floats  # by block, mark and column
 
 
@@ -47,7 +47,7 @@ class Tally:
         self.sheets = ResultArrays(
             np.empty((rows, len(schedule.seats), N_COLUMNS)),
             np.empty((rows, schedule.n_options)),
-            np.zeros((schedule.n_blocks, len(schedule.points.marks), schedule.curve_width)),
+            np.zeros((schedule.n_blocks, len(schedule.points.curve_rounds), schedule.curve_width)),
         )
 
     def pending(self) -> Ints:
@@ -63,7 +63,10 @@ class Tally:
     def enter(self, blocks: Ints, skipped: Ints, counts: Ints, sheets: ResultArrays, engines: int | Ints) -> None:
         """Take in some repetitions of these blocks. The curves hold the `skipped` ones too."""
         rows = self.rows(blocks, skipped, counts)
-        self.sheets.records[rows], self.sheets.plays[rows] = sheets.records[: len(rows)], sheets.plays[: len(rows)]
+        self.sheets.records[rows], self.sheets.frequencies[rows] = (
+            sheets.records[: len(rows)],
+            sheets.frequencies[: len(rows)],
+        )
         self.sheets.curves[blocks] = sheets.curves[: len(blocks)]
         self.engines[blocks] = np.where(skipped > 0, self.engines[blocks], 0) | engines
         self.done[blocks] = skipped + counts
@@ -75,7 +78,7 @@ class GameResult:
 
     schedule: Schedule
     records: Floats  # by match, repetition, seat and column
-    plays: Floats  # by match, repetition, and action or site of each seat in turn
+    frequencies: Floats  # by match, repetition, and action or site of each seat in turn
     curves: Floats  # by match, mark and column
     engines: Ints  # by match, as in a tally
 
@@ -85,7 +88,8 @@ class GameResult:
         schedule, sheets = tally.schedule, tally.sheets
         matches = len(schedule.seating)
         records, plays, blocks = (
-            sheet.reshape(matches, -1, *sheet.shape[1:]) for sheet in (sheets.records, sheets.plays, sheets.curves)
+            sheet.reshape(matches, -1, *sheet.shape[1:])
+            for sheet in (sheets.records, sheets.frequencies, sheets.curves)
         )
         curves = blocks[:, 0] if blocks.shape[1] == 1 else blocks.sum(axis=1)
         engines = np.bitwise_or.reduce(tally.engines.reshape(matches, -1), axis=1)
@@ -109,13 +113,17 @@ class GameResult:
         settings = self.schedule.settings
         drew = (self.records[:, :, 0, DREW] > 0).any(axis=1)
         differ = (self.records[..., PAYOFF] != self.records[:, :1, :, PAYOFF]).any(axis=(1, 2))
-        differ |= (self.plays != self.plays[:, :1]).any(axis=(1, 2))
+        differ |= (self.frequencies != self.frequencies[:, :1]).any(axis=(1, 2))
         return np.asarray(drew | differ | (settings.noise > 0 or settings.length == "geometric"))
+
+    def metric(self, name: str) -> Floats:
+        """One of the engine's metrics, by match, repetition and seat."""
+        return self.records[..., METRICS.index(name)]
 
     def shares(self, seat: int) -> Floats:
         """One seat's frequencies, by match, repetition and action or site."""
         sizes = [its.n_sites for its in self.schedule.seats]
-        return self.plays[..., sum(sizes[:seat]) : sum(sizes[: seat + 1])]
+        return self.frequencies[..., sum(sizes[:seat]) : sum(sizes[: seat + 1])]
 
 
 @dataclass(frozen=True, eq=False)

@@ -123,9 +123,9 @@ class Store:
             first=first,
             counts=counts,
             engines=tally.engines[blocks],
-            marks=schedule.points.marks,
+            marks=schedule.points.curve_rounds,
             records=sheets.records[rows],
-            plays=sheets.plays[rows],
+            plays=sheets.frequencies[rows],
             curves=sheets.curves[blocks],
         )
         with self._connection:
@@ -141,7 +141,7 @@ class Store:
         for (blob,) in self._connection.execute("SELECT arrays FROM pieces WHERE game = ? ORDER BY id", [keys.game]):
             piece = _from_bytes(blob)
             if (
-                not np.isin(schedule.points.marks, piece["marks"]).all()
+                not np.isin(schedule.points.curve_rounds, piece["marks"]).all()
                 or piece["curves"].shape[2] < schedule.curve_width
             ):
                 continue  # thin curves cannot serve a small field
@@ -153,7 +153,9 @@ class Store:
             useful = (seatings[found] == stored) & (first == piece["first"])
             useful &= (tally.done[blocks] < counts) & (counts <= last - first)
             rows = ranges((np.cumsum(counts) - counts)[useful], counts[useful])
-            curves = piece["curves"][useful][:, np.isin(piece["marks"], schedule.points.marks), : schedule.curve_width]
+            curves = piece["curves"][useful][
+                :, np.isin(piece["marks"], schedule.points.curve_rounds), : schedule.curve_width
+            ]
             sheets = ResultArrays(_with_all_columns(piece["records"][rows]), piece["plays"][rows], curves)
             engines = piece.get("engines", np.zeros_like(counts))[useful]
             tally.enter(blocks[useful], np.zeros_like(counts[useful]), counts[useful], sheets, engines)

@@ -51,5 +51,5 @@ def changed_matches(
     dust = 1e-9 * max(seat.high - seat.low for seat in schedule.seats)
     with np.errstate(invalid="ignore"):
         same_payoffs = np.isclose(tally.sheets.records[..., PAYOFF], records[..., PAYOFF], 1e-9, dust).all(axis=1)
-    same_moves = (tally.sheets.plays == plays).all(axis=1)
+    same_moves = (tally.sheets.frequencies == plays).all(axis=1)
     return np.asarray(matches[~(same_payoffs & same_moves & (tally.done > 0))])

@@ -78,7 +78,7 @@ class Resumption:
         matches = recheck.sample_matches(schedule, doubted)
         rows = matches * schedule.settings.repetitions
         changed = recheck.changed_matches(
-            schedule, matches, tally.sheets.records[rows], tally.sheets.plays[rows], self._players, dispatcher
+            schedule, matches, tally.sheets.records[rows], tally.sheets.frequencies[rows], self._players, dispatcher
         )
         if not len(changed):
             return []

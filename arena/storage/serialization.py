@@ -51,6 +51,7 @@ class StoredGame(Game):
 def describe(schedule: Schedule) -> tuple[dict[str, Any], dict[str, Any]]:
     """A schedule as JSON and arrays."""
     game = schedule.game
+    points = schedule.points
     equilibria = game.equilibria() or []
     facts = {
         "label": game.label,
@@ -63,7 +64,7 @@ def describe(schedule: Schedule) -> tuple[dict[str, Any], dict[str, Any]]:
         "settings": dataclasses.asdict(schedule.settings),
         "players": schedule.labels,
         "pooled": schedule.pooled,
-        "points": {name: _plain(value) for name, value in vars(schedule.points).items()},
+        "points": {"marks": _plain(points.curve_rounds), "gauged": _plain(points.gap_rounds), "thin": points.thin},
     }
     return facts, {"seating": schedule.seating} | ({"payoffs": game.payoffs} if isinstance(game, MatrixGame) else {})
 
