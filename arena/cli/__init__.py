@@ -6,17 +6,22 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import authors, catalogue, rate, solve, tournaments
+from arena.cli import check, evolve, explain, rate, replay, report, run, solve, verify
+from arena.cli.list import list_all
 from arena.errors import InputError, printable, refusing_lack_of_memory
 from arena.version import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (tournaments.run, tournaments.verify, solve.solve, rate.rate, tournaments.evolve, tournaments.report):
-    app.command()(_command)
-app.command()(authors.replay)
-app.command()(authors.check)
-app.command("list")(catalogue.list_all)
-app.command()(catalogue.explain)
+app.command()(run.run)
+app.command()(verify.verify)
+app.command()(solve.solve)
+app.command()(rate.rate)
+app.command()(evolve.evolve)
+app.command()(report.report)
+app.command()(replay.replay)
+app.command()(check.check)
+app.command("list")(list_all)
+app.command()(explain.explain)
 
 
 @app.callback(invoke_without_command=True)
@@ -35,5 +40,6 @@ def main() -> None:
         with refusing_lack_of_memory():
             app(prog_name="arena")
     except InputError as error:
-        print("error:", printable("\n".join([str(error), *getattr(error, "__notes__", ())])), file=sys.stderr)
+        lines = [str(error), *getattr(error, "__notes__", ())]
+        print("error:", printable("\n".join(lines)), file=sys.stderr)
         sys.exit(2)

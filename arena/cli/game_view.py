@@ -1,14 +1,28 @@
 """Shows a game as it was read."""
 
 import itertools
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from arena.cli import output
 from arena.core.game import Game
 from arena.core.matrix_game import MatrixGame
+from arena.specs import registry
+
+if TYPE_CHECKING:
+    from arena.results import Results
 
 MAX_SHOWN_CELLS = 100
+
+
+def show_scope(results: "Results") -> None:
+    """Print each game from a file as it was read, and how much was played."""
+    suffixes = tuple(registry.registered("reader"))
+    for result in results.run.games:
+        if any(suffix in result.schedule.game.label.lower() for suffix in suffixes):
+            show_game(result.schedule.game)
+    output.say([results.scope()])
 
 
 def show_game(game: Game) -> None:

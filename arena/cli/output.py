@@ -4,31 +4,30 @@ import json
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 from arena.errors import printable
 
 if TYPE_CHECKING:
     import pandas as pd
+    from rich.console import Console
 
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 WIDTH = 110  # of text, and in a pipe
+HEADINGS = {"best_rank": "plausible ranks", "believed_payoff": "believed"}
 
 
-def as_json(**parts: Any) -> None:
+def as_json(**parts: object) -> None:
     """One object. Tables become lists of rows."""
 
-    def plain(value: Any) -> Any:
+    def to_plain(value: Any) -> object:
         from arena.exports import records
 
         return records(value) if hasattr(value, "columns") else value.tolist()
 
-    print(json.dumps(parts, default=plain, allow_nan=False))
+    print(json.dumps(parts, default=to_plain, allow_nan=False))
 
 
-def _console() -> Any:
+def _console() -> "Console":
     from rich.console import Console
 
     return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 1000)
@@ -42,12 +41,9 @@ def heading(text: str) -> None:
 def say(sentences: Iterable[str], bullet: str = "") -> None:
     """A paragraph for each sentence."""
     width = min(WIDTH, _console().width) if sys.stdout.isatty() else 10**6
+    indent = " " * len(bullet)
     for sentence in sentences:
-        print(
-            textwrap.fill(
-                bullet + printable(sentence), width, subsequent_indent=" " * len(bullet), break_on_hyphens=False
-            )
-        )
+        print(textwrap.fill(bullet + printable(sentence), width, subsequent_indent=indent, break_on_hyphens=False))
 
 
 def grid(columns: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[bool] | None = None) -> None:
@@ -58,12 +54,16 @@ def grid(columns: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequenc
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True, show_header=any(columns))
     cells = [[printable(cell) for cell in row] for row in rows]
     for place, name in enumerate(columns):
-        is_number = bool(numeric and numeric[place])
-        width = max([*map(len, name.split()), *(len(row[place]) for row in cells)], default=1) if is_number else None
-        table.add_column(printable(name), justify="right" if is_number else "left", overflow="fold", width=width)
+        if numeric and numeric[place]:
+            unbreakable = [*name.split(), *(row[place] for row in cells)]
+            width = max(map(len, unbreakable), default=1)
+            table.add_column(printable(name), justify="right", overflow="fold", width=width)
+        else:
+            table.add_column(printable(name), justify="left", overflow="fold")
     for row in cells:
         table.add_row(*row)
-    with (console := _console()).capture() as captured:
+    console = _console()
+    with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
@@ -80,14 +80,19 @@ def table(frame: "pd.DataFrame") -> None:
         for name in frame.columns
     }
     cells = shown(frame)
-    for low in [name for name in frame.columns if name.endswith("low") or name == "best_rank"]:
-        if low == "best_rank":
-            best, worst = cells.best_rank, cells.pop("worst_rank")
-            cells[low] = best.where(best == worst, best + "–" + worst)
-        else:
-            cells[low] = cells[low] + " to " + cells.pop(low.removesuffix("low") + "high")
-    names = {"best_rank": "plausible ranks", "believed_payoff": "believed"}
-    columns = [
-        "95% interval" if name.endswith("low") else names.get(name, name.replace("_", " ")) for name in cells.columns
-    ]
-    grid(columns, cells.to_numpy().tolist(), [numeric[name] for name in cells.columns])
+    for name in frame.columns:
+        if name == "best_rank":
+            best = cells[name]
+            worst = cells.pop("worst_rank")
+            cells[name] = best.where(best == worst, best + "–" + worst)
+        elif name.endswith("low"):
+            high = cells.pop(name.removesuffix("low") + "high")
+            cells[name] = cells[name] + " to " + high
+    headings = [_column_heading(name) for name in cells.columns]
+    grid(headings, cells.to_numpy().tolist(), [numeric[name] for name in cells.columns])
+
+
+def _column_heading(name: str) -> str:
+    if name.endswith("low"):
+        return "95% interval"
+    return HEADINGS.get(name, name.replace("_", " "))

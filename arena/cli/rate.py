@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import output
-from arena.cli.output import Json
-from arena.cli.ranking import Alpha, By, Export, Population, rating_parameters
+from arena.cli.options import Alpha, By, Export, Json, Population, rating_parameters
 from arena.errors import InputError
 
 
@@ -37,7 +36,8 @@ def rate(
         exports.export(rated.table, export)
     findings = [*of_rankings(rated.rankings), rated.note]
     if json:
-        return output.as_json(leaderboard=rated.table, findings=findings)
+        output.as_json(leaderboard=rated.table, findings=findings)
+        return
     output.table(rated.table)
     print()
     output.say(findings, "• ")

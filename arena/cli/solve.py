@@ -10,7 +10,7 @@ import typer
 
 from arena.cli import output
 from arena.cli.game_view import show_game
-from arena.cli.output import Json
+from arena.cli.options import Json
 from arena.core.matrix_game import MatrixGame
 from arena.core.seat import Seat
 
@@ -106,7 +106,8 @@ def _show_equilibria(solution: "Solution") -> None:
         output.grid(["#", *(seat.role for seat in seats), "payoffs", "source"], rows)
     if len(solution.equilibria) > MAX_SHOWN:
         output.say([f"--json lists the other {len(solution.equilibria) - MAX_SHOWN:,} too."])
-    if sentences := _describe_continua(solution):
+    sentences = _describe_continua(solution)
+    if sentences:
         output.say(["", *sentences])
 
 
@@ -157,5 +158,6 @@ def _format_chance(chance: Fraction | float) -> str:
 
 def _format_payoffs(payoffs: Sequence[float], seats: Sequence[Seat]) -> str:
     """Payoffs to a millionth of their seats' ranges."""
-    digits = [6 - math.floor(math.log10(seat.high - seat.low or 1)) for seat in seats]
+    spans = [seat.high - seat.low for seat in seats]
+    digits = [6 - math.floor(math.log10(span or 1)) for span in spans]
     return ", ".join(f"{round(payoff, count):z.15g}" for payoff, count in zip(payoffs, digits, strict=False))

@@ -6,7 +6,7 @@ import io
 import re
 import warnings
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import jinja2
 import pandas as pd
@@ -16,6 +16,8 @@ from arena.storage import experiment_file
 from arena.version import VERSION
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from arena.results import Results
 
 MAX_ROWS = 1_000
@@ -27,7 +29,7 @@ HEADINGS = {"payoff_low": "low", "payoff_high": "high", "believed_payoff": "beli
 def _templates() -> jinja2.Environment:
     loader = jinja2.PackageLoader("arena.report", ".")
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined)
-    environment.filters |= {"image": _image, "grid": _grid, "isolated": _isolated}
+    environment.filters |= {"image": _embed_figure, "grid": _lay_out, "isolated": _isolate_right_to_left}
     return environment
 
 
@@ -56,39 +58,42 @@ def page(results: "Results") -> str:
 
 def notebook(results: "Results") -> str:
     """The findings and the top of the leaderboard, as a piece of HTML."""
-    shown = {"scope": results.scope(), "findings": results.findings(), "leaderboard": results.leaderboard()}
-    return _templates().get_template("notebook.html").render(shown, most=NOTEBOOK_ROWS)
+    context = {"scope": results.scope(), "findings": results.findings(), "leaderboard": results.leaderboard()}
+    return _templates().get_template("notebook.html").render(context, max_rows=NOTEBOOK_ROWS)
 
 
-def _isolated(text: str) -> str:
+def _isolate_right_to_left(text: str) -> str:
     """A sentence whose order no word in a right-to-left script can change."""
     return re.sub(r"[\u0590-\u08ff](?:[ _]?[\u0590-\u08ff])*", "\u2068\\g<0>\u2069", text)
 
 
-def _image(draw: Callable[[], Any]) -> str:
+def _embed_figure(draw: Callable[[], "Figure"]) -> str:
     """A figure as an SVG in a data address. Its text stays text, so that the browser's fonts show every script."""
     import matplotlib as mpl
 
+    image = io.BytesIO()
     with warnings.catch_warnings(), mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "arena"}):
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        draw().savefig(image := io.BytesIO(), format="svg", metadata={"Date": None})
+        draw().savefig(image, format="svg", metadata={"Date": None})
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
 
 
-def _grid(table: pd.DataFrame, most: int = MAX_ROWS) -> dict[str, Any]:
-    top = exports.lean(table).head(most)
-    kinds = [
-        "number"
-        if pd.api.types.is_numeric_dtype(top[name])
-        else "prose"
-        if name in ("explanation", "message")
-        else "text"
-        for name in top
-    ]
+def _lay_out(table: pd.DataFrame, max_rows: int = MAX_ROWS) -> dict[str, object]:
+    """The top of a table as the template takes it: each heading and cell beside its CSS class."""
+    top = exports.lean(table).head(max_rows)
+    classes = [_css_class(top, name) for name in top.columns]
+    headings = [HEADINGS.get(name, name.replace("_", " ")) for name in top.columns]
+    rows = exports.shown(top).to_numpy().tolist()
     return {
-        "columns": [
-            (HEADINGS.get(name, name.replace("_", " ")), kind) for name, kind in zip(top.columns, kinds, strict=True)
-        ],
-        "rows": [list(zip(row, kinds, strict=True)) for row in exports.shown(top).to_numpy().tolist()],
+        "columns": list(zip(headings, classes, strict=True)),
+        "rows": [list(zip(row, classes, strict=True)) for row in rows],
         "left_out": len(table) - len(top),
     }
+
+
+def _css_class(table: pd.DataFrame, column: str) -> str:
+    if pd.api.types.is_numeric_dtype(table[column]):
+        return "number"
+    if column in ("explanation", "message"):
+        return "prose"
+    return "text"

@@ -1,17 +1,19 @@
-"""The arguments that describe a tournament, which several commands share."""
+"""The arguments and options that several commands share."""
 
+import contextlib
 import dataclasses
 import functools
 import inspect
 import os
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.errors import InputError
+from arena.errors import InputError, note
 from arena.specs import registry
 
 if TYPE_CHECKING:
@@ -24,8 +26,28 @@ DEMONSTRATION = {
     "noise": 0.02,
 }
 
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+By = Annotated[
+    str, typer.Option(help="payoff, wins, elo, worst_case, regret, nash_average, maximal_lottery or alpha_rank.")
+]
+Alpha = Annotated[float | None, typer.Option(help="alpha_rank's intensity of selection. Default: 100.")]
+Population = Annotated[int | None, typer.Option(help="alpha_rank's population. Default: 50.")]
+Export = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the leaderboard as .csv, .json, .md or .tex.")]
 
-def number(text: str) -> float:
+
+def rating_parameters(by: str, alpha: float | None, population: int | None, export: Path | None) -> dict[str, Any]:
+    """The method's parameters. Everything is checked now, so that no tournament is played in vain."""
+    from arena.exports import writer_for
+    from arena.ratings.methods import chosen
+
+    if export:
+        writer_for(export)
+    options = {"alpha": alpha, "population": population}
+    _, parameters = chosen(by, {name: value for name, value in options.items() if value is not None})
+    return parameters
+
+
+def parse_number(text: str) -> float:
     """A whole number stays whole; 1e6 is a million."""
     try:
         return int(text)
@@ -33,13 +55,13 @@ def number(text: str) -> float:
         return float(text)
 
 
-def _number(help: str, metavar: str = "N") -> Any:
-    return typer.Option(help=help, parser=number, metavar=metavar)
+def _number(help: str, metavar: str = "N") -> object:
+    return typer.Option(help=help, parser=parse_number, metavar=metavar)
 
 
 @dataclasses.dataclass(frozen=True)
 class Request:
-    """What is None was not given, and is left to the experiment file or to `arena.tournament`."""
+    """The arguments that describe a tournament. What is None is left to the experiment file or `arena.tournament`."""
 
     game: Annotated[
         str | None,
@@ -79,71 +101,105 @@ class Request:
     @property
     def is_stored(self) -> bool:
         """Whether the first argument is a run's folder."""
-        return bool(self.game) and self.game not in registry.registered("game") and os.path.isdir(self.game or "")  # noqa: PTH112
+        if not self.game or self.game in registry.registered("game"):
+            return False
+        return os.path.isdir(self.game)  # noqa: PTH112
 
     @property
-    def entries(self) -> Any:
+    def is_experiment(self) -> bool:
+        """Whether the first argument is named like an experiment file."""
+        return self.game is not None and self.game.lower().endswith(".toml")
+
+    @property
+    def entries(self) -> list[str] | dict[str | None, list[str]] | None:
         """The players as `arena.tournament` takes them."""
         by_role: dict[str | None, list[str]] = {}
         for text in self.players or ():
-            seated = None if os.path.exists(text) else re.fullmatch(r"([^=():/\\]+)=(.*)", text, re.DOTALL)  # noqa: PTH110
-            by_role.setdefault(seated[1].strip() if seated else None, []).append(seated[2] if seated else text)
-        return by_role.get(None) if set(by_role) <= {None} else by_role
+            role, player = _split_role(text)
+            by_role.setdefault(role, []).append(player)
+        if all(role is None for role in by_role):
+            return by_role.get(None)
+        return by_role
 
     def uses(self, file: Path) -> bool:
         """Whether a file is one that the run reads, or keeps beside its leaderboard."""
         games = [] if self.is_stored else self.arguments()["game"]
         files = [games] if isinstance(games, str) else list(games)
-        if folder := self.game if self.is_stored else self.out:
+        folder = self.game if self.is_stored else self.out
+        if folder:
             files += [Path(folder, "matches.csv"), Path(folder, "faults.csv")]
         return os.path.realpath(file) in map(os.path.realpath, files)
 
-    def loaded(self) -> "Results":
-        """The stored run."""
+    def load(self) -> "Results":
+        """Open the stored run."""
         from arena.api import load
 
         results = load(self.game or "")
-        for name in self.settings:
-            raise InputError(
-                f"{self.game} is a finished run, so --{name.replace('_', '-')} has no effect; leave it out."
-            )
+        if self.settings:
+            option = next(iter(self.settings)).replace("_", "-")
+            raise InputError(f"{self.game} is a finished run, so --{option} has no effect; leave it out.")
         return results
 
     def arguments(self) -> dict[str, Any]:
         """The arguments of `arena.tournament`."""
         if self.game is None:
             return DEMONSTRATION | self.settings
-        found: dict[str, Any] = {"game": self.game}
-        if self.game.lower().endswith(".toml"):
+        arguments: dict[str, Any] = {"game": self.game}
+        if self.is_experiment:
             from arena.storage import experiment_file
 
-            found = experiment_file.read(Path(self.game))
-            if self.players and found["players"]:
+            arguments = experiment_file.read(Path(self.game))
+            if self.players and arguments["players"]:
                 raise InputError(f"{self.game} names its own players; add {self.players[0]} there.")
         if any(text.rpartition("=")[2] == "human" for text in self.players or ()):
-            found = {"rounds": 10, "repetitions": 1} | found
-        return found | ({"players": self.entries} if self.players else {}) | self.settings
+            arguments = {"rounds": 10, "repetitions": 1} | arguments
+        if self.players:
+            arguments["players"] = self.entries
+        return arguments | self.settings
 
-    def results(self, **defaults: Any) -> "Results":
-        """Play the tournament, or load it."""
+    def play_or_load(self, **defaults: int) -> "Results":
+        """Play the tournament, or open it, and tell the user where it is stored or how to resume it."""
+        with contextlib.redirect_stdout(sys.stderr):  # what a player prints is no result
+            try:
+                results = self._get_results(defaults)
+            except KeyboardInterrupt:
+                advice = "The same command resumes the run." if self.out else "With --out, a run can be resumed."
+                note(f"Stopped. {advice}")
+                raise
+        if self.out:
+            note(f"The run is stored in {self.out}; open {self.out / 'report.html'}.")
+        return results
+
+    def _get_results(self, defaults: dict[str, int]) -> "Results":
         from arena.api import tournament
 
         if not self.is_stored:
-            return tournament(**defaults | self.arguments())
+            arguments: dict[str, Any] = defaults | self.arguments()
+            return tournament(**arguments)
         if self.players:
             raise InputError(f"{self.game} is a folder, and so no game; name the game first, then the players.")
-        return self.loaded()
+        return self.load()
+
+
+def _split_role(text: str) -> tuple[str | None, str]:
+    """The role and the player in `ROLE=PLAYER`. The name of a file that exists has no role, whatever it holds."""
+    match = re.fullmatch(r"([^=():/\\]+)=(.*)", text, re.DOTALL)
+    if match is None or os.path.exists(text):  # noqa: PTH110
+        return None, text
+    return match[1].strip(), match[2]
 
 
 def with_request(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command whose first parameter is a `Request` the fields of that as its arguments and options."""
     shared = inspect.signature(Request).parameters
+    _, *own = inspect.signature(command).parameters.values()
 
     @functools.wraps(command)
-    def joined(**given: Any) -> None:
-        command(Request(**{name: given.pop(name) for name in shared}), **given)
+    def wrapper(**options: Any) -> None:
+        request = Request(**{name: options.pop(name) for name in shared})
+        command(request, **options)
 
-    parameters = [*shared.values(), *list(inspect.signature(command).parameters.values())[1:]]
-    joined.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    joined.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return joined
+    parameters = [*shared.values(), *own]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper
