@@ -28,10 +28,14 @@ def fill(page: str, **tables: pd.DataFrame) -> None:
 
 
 def estimates(table: pd.DataFrame, quantity: str, digits: int = 3) -> "pd.Series[str]":
-    """A column of means, each with half the width of its 95% interval."""
+    """A column of means, each with half the width of its 95% interval, or with its ends where it is lopsided."""
     form = f"{{:z,.{digits}f}}".format
-    reach = (table[f"{quantity}_high"] - table[f"{quantity}_low"]) / 2
-    return table[quantity].map(form) + " ± " + reach.map(form)
+    mean, low, high = (table[f"{quantity}{end}"] for end in ("", "_low", "_high"))
+    reach = (high - low) / 2
+    off_centre = (low + reach - mean).abs()
+    is_lopsided = (off_centre > reach / 4) & (off_centre > 10**-digits)
+    ends = " (" + low.map(form) + " to " + high.map(form) + ")"
+    return mean.map(form) + ends.where(is_lopsided, " ± " + reach.map(form))
 
 
 def grid(table: pd.DataFrame, rows: str, columns: str, quantity: str, digits: int = 3) -> pd.DataFrame:
