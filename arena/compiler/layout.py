@@ -180,7 +180,11 @@ class MemoryImage:
         fields, left_out, owners = [], [], []
         words = [0] * len(Strategy._entry_points) if is_strategy else []
         outer, self._checked = self._checked, checked
+        constants = []
         for name in names:
+            if type(state[name]) in (str, type(None)) and name in code.names and not isinstance(value, Seat):
+                constants.append((name, state[name]))
+                continue
             try:
                 if isinstance(value, Seat) and name == "game":
                     raise _NoKind
@@ -199,7 +203,16 @@ class MemoryImage:
             if checked and isinstance(kind, Array):
                 owners.append(len(words) + 1)
             words += its_words
-        layout = Struct(cls, code.digest, checked, tuple(f[:2] for f in fields), tuple(late), tuple(left_out), mixed)
+        layout = Struct(
+            cls,
+            code.digest,
+            checked,
+            tuple(f[:2] for f in fields),
+            tuple(late),
+            tuple(left_out),
+            mixed,
+            tuple(constants),
+        )
         address = self._reserve(words)
         self.owners += [address // 8 + word for word in owners]
         if is_strategy:

@@ -58,11 +58,12 @@ class Struct:
     late: tuple[str, ...] = ()
     left_out: tuple[tuple[str, str], ...] = ()  # attributes that have no kind, each with what it is
     mixed: tuple[str, ...] = ()  # attributes that in Python hold now a truth value, now a number
+    constants: tuple[tuple[str, str | None], ...] = ()  # attributes that are part of the machine code
 
     @functools.cached_property
     def key(self) -> str:
         """A name that two structs share only if the same machine code serves both."""
-        facts = (self.code, self.checked, self.fields, self.late, self.left_out, self.mixed)
+        facts = (self.code, self.checked, self.fields, self.late, self.left_out, self.mixed, self.constants)
         return f"{self.cls.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"
 
     @functools.cached_property

@@ -80,8 +80,63 @@ class Wraps(arena.Strategy, compiled=True):
         self.inner.observe(turn)
 
 
+class HasOptions(arena.Strategy, compiled=True):
+    rate: float | None = None
+    mood: str = "calm"
+
+    def act(self):
+        rate = 0.3 if self.rate is None else self.rate / 2
+        if self.mood in ("cross", "angry") or (self.rate is not None and self.rate > 1):
+            return 1
+        return int(self.rng.random() < rate + (self.rate or 0.1))
+
+
+class Inherits(Patient, compiled=True):
+    def act(self):
+        return 1 - super().act()
+
+    def observe(self, turn):
+        super().observe(turn)
+        super().observe(turn)
+
+
+class InheritsTwice(Inherits, compiled=True):
+    def act(self):
+        return super().act() * int(self.crossed < 5)
+
+
+class UpdatesInPlace(arena.Strategy, compiled=True):
+    def start(self, seat):
+        self.scores = np.ones(2)
+        self.same = self.scores
+
+    def act(self):
+        return arena.draw(self.same, self.rng)
+
+    def observe(self, turn):
+        self.scores += turn.rewards
+        self.scores *= 3
+        self.scores -= 0.5
+        self.scores /= arena.total(self.scores)
+
+
 @pytest.mark.parametrize(
-    "strategy", [Patient(2), GrowsFractions, CountsInArrays, ReadsGlobal, SlidesAWindow, Wraps(Patient())], ids=str
+    "strategy",
+    [
+        HasOptions(),
+        HasOptions(0.2),
+        HasOptions(mood="cross"),
+        Inherits(3),
+        InheritsTwice(2),
+        UpdatesInPlace,
+        Patient(2),
+        GrowsFractions,
+        CountsInArrays,
+        ReadsGlobal,
+        SlidesAWindow,
+        Wraps(Patient()),
+    ],
+    ids=str,
 )
 def test_these_compile_and_play_as_in_python(strategy):
     compiled = play(strategy)

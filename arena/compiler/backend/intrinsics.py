@@ -53,6 +53,10 @@ def assign(owner: Any, name: str, value: Any) -> None:
     """Stands for `owner.name = value`, where Numba would round the value to fit. `native` has the machine code."""
 
 
+def assign_back(owner: Any, name: str, value: Any) -> None:
+    """As `assign`, at the end of `owner.name += ...`. An array has been changed in place, and needs no assigning."""
+
+
 def poll() -> None:
     """Raise if `code.interrupt` is set. Only machine code does."""
 

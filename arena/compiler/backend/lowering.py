@@ -1,6 +1,5 @@
 """Teaches Numba the kinds: how to read and write a struct's fields, call its methods, and index its lists."""
 
-import inspect
 import operator
 from types import FunctionType
 from typing import Any
@@ -13,7 +12,8 @@ from numba.extending import lower_builtin, lower_cast, models, register_model
 from numba.np.arrayobj import populate_array
 
 from arena.compiler.backend import intrinsics
-from arena.compiler.backend.intrinsics import WORD, assign, word_at
+from arena.compiler.backend.constants import INHERITED
+from arena.compiler.backend.intrinsics import WORD, assign, assign_back, word_at
 from arena.compiler.backend.passes import compiled
 from arena.compiler.layout import overrides, turn_type
 from arena.compiler.types import (
@@ -180,10 +180,17 @@ def _admit(place: Attribute | None, held: Type | None, assigned: Any, may_mix: b
     raise CannotCompile(f"{place[1] if place else 'a list'} is assigned a value of another type than it starts with")
 
 
+def _member(layout: Struct, name: str) -> object:
+    """What a class has under a name, or what `super()` finds under it."""
+    name, _, first = name.partition(INHERITED)
+    classes = layout.cls.__mro__[int(first or 0) :]
+    return next((vars(cls)[name] for cls in classes if name in vars(cls)), None)
+
+
 def _method(layout: Struct, name: str) -> Any:
     """The dispatcher of a method or property. Where the class is a handle, the caller goes by address instead."""
-    found = inspect.getattr_static(layout.cls, name, None)
-    function = found.fget if type(found) is property else found
+    member = _member(layout, name)
+    function = member.fget if type(member) is property else member
     return types.Dispatcher(compiled(function, layout.checked)) if isinstance(function, FunctionType) else None
 
 
@@ -199,11 +206,13 @@ class StructAttributes(templates.AttributeTemplate):
         layout = owner.layout
         if name in layout.slots:
             return type_of(layout.slots[name][1])
+        if name in dict(layout.constants):
+            raise CannotCompile(f"{name} is None or a text, and so can only be read as an attribute of self")
         if what := dict(layout.left_out).get(name):
             raise CannotCompile(f"{name} is {what}; machine code holds numbers, NumPy arrays and lists of fixed length")
         if (method := _method(layout, name)) is None:
             return None
-        if isinstance(inspect.getattr_static(layout.cls, name), property):
+        if isinstance(_member(layout, name), property):
             return method.get_call_type(self.context, (owner,), {}).return_type
         receiver = MethodType(owner, name)
 
@@ -258,6 +267,8 @@ class Assign(templates.AbstractTemplate):
         if not isinstance(owner, StructType) or not isinstance(literal, types.StringLiteral):
             return None
         layout, name = owner.layout, literal.literal_value
+        if name in dict(layout.constants):
+            raise CannotCompile(f"{name} starts as None or a text, which cannot change; start it as a number")
         if what := dict(layout.left_out).get(name):
             raise CannotCompile(f"{name} starts as {what}; start it as a number or a NumPy array")
         kind = layout.slots[name][1] if name in layout.slots else None
@@ -267,6 +278,21 @@ class Assign(templates.AbstractTemplate):
             raise CannotCompile(f"{name} of {layout.cls.__name__} cannot be assigned during play")
         _admit((layout.cls.__name__, name), kind, value, may_mix=name in layout.mixed or not layout.checked)
         return types.none(owner, literal, type_of(layout.slots[name][1]))
+
+
+@templates.infer_global(assign_back)
+class AssignBack(Assign):
+    def generic(self, arguments: Any, keywords: Any) -> Any:
+        if isinstance(arguments[2], types.Array) and isinstance(arguments[1], types.StringLiteral):
+            return types.none(*arguments)
+        return super().generic(arguments, keywords)
+
+
+@lower_builtin(assign_back, StructType, types.StringLiteral, types.Any)
+def _assign_back(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    if isinstance(signature.args[2], types.Array):
+        return context.get_dummy_value()
+    return _assign(context, builder, signature, values)
 
 
 @lower_builtin(assign, StructType, types.StringLiteral, types.Any)

@@ -5,13 +5,14 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
-from numba.core import compiler, ir, typed_passes, untyped_passes
+from numba.core import compiler, ir, postproc, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
 from arena.compiler.backend import distributions, python_semantics
-from arena.compiler.backend.intrinsics import assign, poll
+from arena.compiler.backend.arithmetic import LowerExactly
+from arena.compiler.backend.constants import FoldConstants
+from arena.compiler.backend.intrinsics import assign, assign_back, poll
 from arena.compiler.backend.library import IROnlyLibrary
-from arena.compiler.backend.overflow import LowerExactly
 from arena.compiler.backend.refusals import Refuse
 from arena.compiler.fingerprint import Fingerprint
 from arena.compiler.types import CannotCompile
@@ -48,10 +49,12 @@ class _Rewrite(FunctionPass):
 
     def run_pass(self, state: Any) -> bool:
         function = state.func_ir
-        loop_heads = function.variable_lifetime.cfg.loops() if state.flags.boundscheck else {}
+        graph = numba.core.ir_utils.compute_cfg_from_blocks(function.blocks)
+        loop_heads = graph.loops() if state.flags.boundscheck else {}
         self.state, self.constants = state, dict[str, Any]()
         self.methods: dict[str, Any] = {}  # the expression behind each variable that holds an attribute
-        for label in function.variable_lifetime.cfg.topo_order():
+        self.updated: set[str] = set()  # the variables that hold the result of `owner.name += ...`
+        for label in graph.topo_order():
             block = function.blocks[label]
             if isinstance(block.terminator, ir.Raise):  # the interpreter will make the exception and its message
                 block.body = [ir.StaticRaise(RuntimeError, None, block.terminator.loc)]
@@ -62,6 +65,7 @@ class _Rewrite(FunctionPass):
             for statement in statements:
                 block.body.append(self.rewritten(statement))
         function._definitions = numba.core.ir_utils.build_definitions(function.blocks)
+        postproc.PostProcessor(function).run()
         return True
 
     def emit(self, value: Any) -> Any:
@@ -76,11 +80,14 @@ class _Rewrite(FunctionPass):
         place = statement.loc
         if isinstance(statement, ir.SetAttr):
             arguments = [statement.target, self.emit(ir.Const(statement.attr, place)), statement.value]
-            return ir.Assign(self.call(assign, arguments, place), self.block.scope.make_temp(place), place)
+            function = assign_back if statement.value.name in self.updated else assign
+            return ir.Assign(self.call(function, arguments, place), self.block.scope.make_temp(place), place)
         if not isinstance(statement, ir.Assign):
             return statement
         value = statement.value
         operation = value.op if isinstance(value, ir.Expr) else None
+        if operation == "inplace_binop" and value.lhs.name in self.methods and value.lhs.is_temp:
+            self.updated.add(statement.target.name)
         if isinstance(value, ir.Global | ir.FreeVar):
             self.resolve(statement, value.name, value.value)
         elif operation == "getattr" and isinstance(owner := self.constants.get(value.value.name), ModuleType | type):
@@ -128,7 +135,7 @@ class _Rewrite(FunctionPass):
         home = str(home or type(getattr(value, "__self__", None)).__module__)
         if home in ("random", "_random") or home.startswith("numpy.random"):
             raise CannotCompile("it draws from a global generator, where machine code needs self.rng")
-        if value is print or value is super:
+        if value is print:
             raise CannotCompile(f"it calls {name}()")
         if isinstance(value, type) and not self.is_known(value) and not issubclass(value, BaseException):
             statement.value = ir.Const(None, statement.loc)  # only its attributes can be used
@@ -163,7 +170,8 @@ class _Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         self.state.library = IROnlyLibrary(self.state.targetctx.codegen(), "draft")
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.add_pass_after(_Rewrite, untyped_passes.InlineClosureLikes)
+        pipeline.add_pass_after(FoldConstants, untyped_passes.InlineClosureLikes)
+        pipeline.add_pass_after(_Rewrite, FoldConstants)
         pipeline.add_pass_after(Refuse, typed_passes.NopythonTypeInference)
         own_passes = {typed_passes.NopythonTypeInference: _InferTypes, typed_passes.NativeLowering: LowerExactly}
         pipeline.passes = [(own_passes.get(step, step), text) for step, text in pipeline.passes]

@@ -1,4 +1,4 @@
-"""Makes users' arithmetic raise where 64 bits cannot give Python's answer, so that the interpreter takes over."""
+"""Arithmetic: a user's raises where 64 bits cannot give Python's answer, and that on a whole vector is a plain loop."""
 
 import operator
 from typing import Any
@@ -15,15 +15,45 @@ _WITH_OVERFLOW = {
     **dict.fromkeys((operator.sub, operator.isub), "ssub_with_overflow"),
     **dict.fromkeys((operator.mul, operator.imul), "smul_with_overflow"),
 }
+_VECTOR = types.float64[::1]
+_UPDATES = {operator.iadd: "fadd", operator.isub: "fsub", operator.imul: "fmul", operator.itruediv: "fdiv"}
 _DIVISIONS = (operator.truediv, operator.itruediv)
 _COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
 
 
 class _ExactLower(lowering.Lower):
     def lower_binop(self, result_type: Any, expression: Any, operation: Any) -> Any:
+        if self._is_vector_update(expression, operation):
+            return self._update_vector(expression, operation)
         if self.context.enable_boundscheck:
             self._check(expression, operation)
         return super().lower_binop(result_type, expression, operation)
+
+    def _is_vector_update(self, expression: Any, operation: Any) -> bool:
+        operand = self.typeof(expression.rhs.name)
+        is_number = isinstance(operand, types.Integer | types.Float)
+        is_vector = operand in (_VECTOR, _VECTOR.copy(readonly=True))
+        return operation in _UPDATES and self.typeof(expression.lhs.name) == _VECTOR and (is_number or is_vector)
+
+    def _update_vector(self, expression: Any, operation: Any) -> Any:
+        """`vector += operand` and its like. Numba's own allows for any shapes and strides, and is slower."""
+        context = self.context
+        builder = self.builder
+        vector = context.make_array(_VECTOR)(context, builder, self.loadvar(expression.lhs.name))
+        operand_type = self.typeof(expression.rhs.name)
+        operand = self.loadvar(expression.rhs.name)
+        is_vector = isinstance(operand_type, types.Array)
+        if is_vector:
+            operand = context.make_array(operand_type)(context, builder, operand)
+            self._raise_if(builder.icmp_signed("!=", operand.nitems, vector.nitems))
+        else:
+            operand = context.cast(builder, operand, operand_type, types.float64)
+        with cgutils.for_range(builder, vector.nitems) as loop:
+            element = builder.gep(vector.data, [loop.index])
+            other = builder.load(builder.gep(operand.data, [loop.index])) if is_vector else operand
+            builder.store(getattr(builder, _UPDATES[operation])(builder.load(element), other), element)
+        self.incref(_VECTOR, vector._getvalue())
+        return vector._getvalue()
 
     def _check(self, expression: Any, operation: Any) -> None:
         names = expression.lhs.name, expression.rhs.name
