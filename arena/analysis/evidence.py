@@ -25,34 +25,39 @@ def rounding_error(seat: Seat) -> float:
     return 1e-12 * max(abs(seat.low), abs(seat.high))
 
 
-def is_of_first_format(played: GameResult) -> Flags:
+def is_of_first_format(result: GameResult) -> Flags:
     """By match: whether any repetition was stored in format 1, which has no record of patterns."""
-    return np.asarray(np.isnan(played.metric("pattern")).any(axis=(1, 2)))
+    return np.asarray(np.isnan(result.metric("pattern")).any(axis=(1, 2)))
 
 
-def has_outdated_gaps(played: GameResult) -> Flags:
+def is_mixed(result: GameResult) -> Flags:
+    """By match and repetition: whether any seat played more than one action."""
+    return np.asarray(((result.frequencies > 0) & (result.frequencies < 1)).any(axis=2))
+
+
+def has_outdated_gaps(result: GameResult) -> Flags:
     """By match: whether its gaps ignore the noise or the contexts, as those of format 1 do."""
-    if played.schedule.settings.noise > 0 or has_contexts(played.schedule.game):
-        return is_of_first_format(played)
-    return np.zeros(len(played.records), bool)
+    if result.schedule.settings.noise > 0 or has_contexts(result.schedule.game):
+        return is_of_first_format(result)
+    return np.zeros(len(result.records), bool)
 
 
 class Evidence:
     """Arrays are by match, repetition and seat, unless they are said to be otherwise. Gaps are per round."""
 
-    def __init__(self, played: GameResult, tolerance: float | None) -> None:
-        seats = played.schedule.seats
-        self.played = played
-        self.courses = gap_courses(played)
-        self.rounds = played.metric("rounds")[:, :, :1]
+    def __init__(self, result: GameResult, tolerance: float | None) -> None:
+        seats = result.schedule.seats
+        self.result = result
+        self.curves = gap_courses(result)
+        self.rounds = result.metric("rounds")[:, :, :1]
         self.weights = self.rounds / self.rounds.sum(axis=1, keepdims=True)
         self.gaps = {
-            "nash_gap": played.metric("nash_gap"),
-            "cce_gap": played.metric("regret") / self.rounds,
-            "ce_gap": played.metric("swap_regret") / self.rounds,
-            "late_nash_gap": played.metric("late_nash_gap"),
+            "nash_gap": result.metric("nash_gap"),
+            "cce_gap": result.metric("regret") / self.rounds,
+            "ce_gap": result.metric("swap_regret") / self.rounds,
+            "late_nash_gap": result.metric("late_nash_gap"),
         }
-        self.is_outdated = has_outdated_gaps(played)
+        self.is_outdated = has_outdated_gaps(result)
         for name, gap in self.gaps.items():
             self.gaps[name] = np.where(self.is_outdated[:, None, None], np.nan, gap)
         # These are by seat. Each is held to its own range, or one with small stakes could play anyhow.
@@ -86,23 +91,24 @@ class Evidence:
     def stretch(self) -> Floats:
         """The rounds of the last stretch."""
         lengths, place = np.unique(self.rounds, return_inverse=True)
-        return np.array([late_stretch(int(length)) for length in lengths], float)[place].reshape(self.rounds.shape)
+        stretches = np.array([late_stretch(int(length)) for length in lengths], float)
+        return stretches[place].reshape(self.rounds.shape)
 
     @functools.cached_property
     def is_open_to_luck(self) -> Flags:
         """By match: whether luck can make a gap."""
-        schedule = self.played.schedule
+        schedule = self.result.schedule
         # Random lengths make the records differ even where the moves are certain, but not the gaps at a given round.
-        course = self.courses["cce_gap"]
-        varies = (course.variance > self.rounding.max() ** 2).any(axis=1)
+        curve = self.curves["cce_gap"]
+        varies = (curve.variance > self.rounding.max() ** 2).any(axis=1)
         if schedule.settings.length != "geometric":
-            varies |= (self.played.frequencies != self.played.frequencies[:, :1]).any(axis=(1, 2))
-        return np.asarray(self.played.chance & (varies | (course.count[:, 0] < FEW)))
+            varies |= (self.result.frequencies != self.result.frequencies[:, :1]).any(axis=(1, 2))
+        return np.asarray(self.result.chance & (varies | (curve.count[:, 0] < FEW)))
 
     @functools.cached_property
     def spread(self) -> Floats:
         """In equilibrium, a bound on the standard deviation of one round's gain from deviating."""
-        spreads = [_spread(self.played, seat) for seat in self.played.schedule.seats]
+        spreads = [_spread(self.result, seat) for seat in self.result.schedule.seats]
         return np.where(self.is_open_to_luck[:, None, None], spreads, 0.0)
 
     @functools.cached_property
@@ -111,7 +117,7 @@ class Evidence:
 
         That gap is the largest of as many sample means as there are ways to give each context an action.
         """
-        log_choices = np.array([seat.n_contexts * math.log(seat.n_actions) for seat in self.played.schedule.seats])
+        log_choices = np.array([seat.n_contexts * math.log(seat.n_actions) for seat in self.result.schedule.seats])
         return np.asarray(self.spread * np.sqrt(log_choices / 2))
 
     def error(self, rounds: Floats) -> Floats:
@@ -127,7 +133,7 @@ class Evidence:
         """By match: whether the external regret is no more than equilibrium play might show in so few rounds."""
         by_luck = (self.luck + 2 * self.spread) / np.sqrt(self.rounds)
         is_narrow = (self.gaps["cce_gap"] <= self.allowed + by_luck).all(axis=2)
-        is_lasting = trends.outlasts_luck(self.courses["cce_gap"], self.played)
+        is_lasting = trends.outlasts_luck(self.curves["cce_gap"], self.result)
         return np.asarray(self.is_open_to_luck & self.has_quorum(is_narrow) & ~is_lasting)
 
     def gain_from_links(self) -> Floats:
@@ -138,9 +144,9 @@ class Evidence:
         return np.asarray(np.where(gain > self.allowed + 2 * self.error(self.rounds), gain, 0).max(axis=1))
 
 
-def _spread(played: GameResult, seat: Seat) -> float:
+def _spread(result: GameResult, seat: Seat) -> float:
     """A gain from deviating varies with the others' moves, and with the seat's own slips."""
-    game = played.schedule.game
+    game = result.schedule.game
     span = seat.high - seat.low
     if isinstance(game, MatrixGame):
         by_action = np.moveaxis(game.payoffs[seat.index], seat.index, 0).reshape(seat.n_actions, -1)
@@ -148,7 +154,7 @@ def _spread(played: GameResult, seat: Seat) -> float:
         if (by_action == by_action.max(axis=0)).all(axis=1).any():
             from_others = 0.0  # no luck makes it pay to leave a dominant action
         cost_of_slip = np.ptp(by_action, axis=0).max()
-    elif seat.n_seats == 1 and not np.isnan(played.metric("optimal")[0, 0, 0]):
+    elif seat.n_seats == 1 and not np.isnan(result.metric("optimal")[0, 0, 0]):
         from_others = 0.0  # a bandit that knows its best arm measures regret by the means
         cost_of_slip = span
     else:

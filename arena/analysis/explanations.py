@@ -42,6 +42,11 @@ class Judgement:
     gain_from_links: float
 
 
+def name_one_shot_game(noise: float) -> str:
+    """The game in which play is judged."""
+    return f"the one-shot game with noise {noise:g}" if noise else "the one-shot game"
+
+
 def explain(match: Judgement, terms: Terms) -> str:
     """The verdict, and what qualifies it."""
     if match.is_outdated:
@@ -52,15 +57,15 @@ def explain(match: Judgement, terms: Terms) -> str:
     if math.isnan(match.cce_gap):
         return f"The game does not tell what other actions earn, so play cannot be compared with {terms.game}."
     if match.verdict == "nash":
-        sentences = _nash(match, terms)
+        sentences = _explain_nash(match, terms)
     elif match.verdict in ("inconclusive", "none"):
-        sentences = _no_equilibrium(match, terms)
+        sentences = _explain_no_equilibrium(match, terms)
     else:
-        sentences = _correlated(match, terms)
-    return " ".join(sentences + _last_rounds(match))
+        sentences = _explain_correlated(match, terms)
+    return " ".join(sentences + _explain_last_rounds(match))
 
 
-def _nash(match: Judgement, terms: Terms) -> list[str]:
+def _explain_nash(match: Judgement, terms: Terms) -> list[str]:
     sentences = [
         f"Play reached a Nash equilibrium of {terms.game}: in {_percent(match.nash_share)} of {terms.repetitions}, "
         f"no {terms.deviation} beats a player's own moves by {terms.allowance}, {AS_PLAYED}."
@@ -78,7 +83,7 @@ def _nash(match: Judgement, terms: Terms) -> list[str]:
     return sentences
 
 
-def _no_equilibrium(match: Judgement, terms: Terms) -> list[str]:
+def _explain_no_equilibrium(match: Judgement, terms: Terms) -> list[str]:
     regret = (
         f"in {_percent(1 - match.coarse_correlated_share)} of {terms.repetitions}, some {terms.deviation} beats a "
         f"player's own moves by {terms.allowance}, {AS_PLAYED}."
@@ -93,7 +98,7 @@ def _no_equilibrium(match: Judgement, terms: Terms) -> list[str]:
     ]
 
 
-def _correlated(match: Judgement, terms: Terms) -> list[str]:
+def _explain_correlated(match: Judgement, terms: Terms) -> list[str]:
     if match.verdict == "correlated":
         kind = "correlated"
         share = match.correlated_share
@@ -112,7 +117,7 @@ def _correlated(match: Judgement, terms: Terms) -> list[str]:
     ]
 
 
-def _last_rounds(match: Judgement) -> list[str]:
+def _explain_last_rounds(match: Judgement) -> list[str]:
     if match.has_pattern:
         return ["The last rounds follow a pattern, so they are not draws from an equilibrium of the one-shot game."]
     if match.verdict != "nash":

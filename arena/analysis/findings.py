@@ -27,7 +27,8 @@ def named(labels: list[str]) -> str:
     """A few labels, as one would say them."""
     if len(labels) > MAX_NAMED:
         labels = [*labels[: MAX_NAMED - 1], f"{len(labels) - MAX_NAMED + 1} others"]
-    return " and ".join(filter(None, [", ".join(labels[:-1]), labels[-1]]))
+    *others, last = labels
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def scope(schedules: list[Schedule]) -> str:
@@ -88,7 +89,8 @@ def _describe_lead(ranking: Ranking) -> str:
         return f"{first.player} scores {score}."
     leaders = table.player[table["rank"] == 1].tolist()
     close = table.player[(table.best_rank.fillna(0) == 1) & (table["rank"] > 1)].tolist()
-    text = f"{named(leaders)} {'leads' if len(leaders) == 1 else 'share the lead'} with {score}"
+    verb = "leads" if len(leaders) == 1 else "share the lead"
+    text = f"{named(leaders)} {verb} with {score}"
     if close:
         text += f", but chance could explain the lead over {named(close)}: the leaders are not separated"
     if not ranking.board.same_opponents:
@@ -99,7 +101,8 @@ def _describe_lead(ranking: Ranking) -> str:
 
 
 def _describe_upsets(ranking: Ranking) -> list[str]:
-    if not (upsets := ranking.upsets()):
+    upsets = ranking.upsets()
+    if not upsets:
         return []
     gone, *others = upsets
     text = f"The winner depends on the field: without {gone}, {upsets[gone]} would lead."
@@ -109,7 +112,8 @@ def _describe_upsets(ranking: Ranking) -> list[str]:
 
 
 def _describe_cycle(ranking: Ranking) -> list[str]:
-    if not (cycle := cycles.strongest(ranking.board)):
+    cycle = cycles.strongest(ranking.board)
+    if not cycle:
         return []
     unit = "" if isinstance(ranking.board, PairBoard) else " a round"
     return [f"No ranking tells all: {cycle}, each by at least {cycle.margin:.3g}{unit}."]
@@ -118,11 +122,13 @@ def _describe_cycle(ranking: Ranking) -> list[str]:
 def of_overall(table: pd.DataFrame, same_opponents: bool) -> list[str]:
     """Who may be first across the games."""
     leaders = table[(table["rank"] == 1) | (table.best_rank.fillna(0) == 1)]
+    keys = [name for name in ("role", "group") if name in table]
     sentences = []
-    for _, rows in leaders.groupby([name for name in ("role", "group") if name in table], sort=False):
+    for _, rows in leaders.groupby(keys, sort=False):
         first = rows.iloc[0]
         place = ", ".join(["Over all games", *_name_board(first.role, first.get("group"))])
-        text = f"{place}, {named(rows.player.tolist())} {'leads' if len(rows) == 1 else 'lead, and are not separated'}"
+        verb = "leads" if len(rows) == 1 else "lead, and are not separated"
+        text = f"{place}, {named(rows.player.tolist())} {verb}"
         sentences.append(f"{text}." if same_opponents else f"{text}; {UNEVEN}.")
     return sentences
 
@@ -141,12 +147,13 @@ def of_verdicts(table: pd.DataFrame) -> list[str]:
     return [f"With average play judged in the one-shot game, not the repeated one: {outcome}."]
 
 
-def of_lies(played: GameResult) -> list[str]:
+def of_lies(result: GameResult) -> list[str]:
     """The match in which lies made a player's belief most wrong."""
-    if not has_liar(played):
+    if not has_liar(result):
         return []
-    table = summary(played)
-    if not (error := (table.believed_payoff - table.payoff).abs()).any():
+    table = summary(result)
+    error = (table.believed_payoff - table.payoff).abs()
+    if not error.any():
         return []
     row = table.iloc[int(error.argmax())]
     value = "" if pd.isna(row.value) else f" (the game's value is {row.value:.3g})"

@@ -28,44 +28,45 @@ class Boards:
     by_group: list[PlayedBoard]
 
 
-def make_boards(played: GameResult) -> Boards:
+def make_boards(result: GameResult) -> Boards:
     """The boards of one game."""
-    seating = played.schedule.seating
-    by_role = _boards_of(played, np.arange(len(seating)), group=1)
+    seating = result.schedule.seating
+    by_role = _boards_of(result, np.arange(len(seating)), group=1)
     if all(board.same_opponents for board in by_role):
         return Boards(by_role, by_role)
-    groups = find_groups(seating[:, 0], seating[:, 1], len(played.schedule.labels))[seating[:, 0]]
+    group_of_player = find_groups(seating[:, 0], seating[:, 1], len(result.schedule.labels))
+    group_of_match = group_of_player[seating[:, 0]]
     by_group = []
-    for number, group in enumerate(np.unique(groups), 1):
-        by_group += _boards_of(played, np.flatnonzero(groups == group), number)
+    for number, group in enumerate(np.unique(group_of_match), 1):
+        by_group += _boards_of(result, np.flatnonzero(group_of_match == group), number)
     return Boards(by_role, by_group)
 
 
-def _boards_of(played: GameResult, matches: Ints, group: int) -> list[PlayedBoard]:
-    schedule = played.schedule
+def _boards_of(result: GameResult, matches: Ints, group: int) -> list[PlayedBoard]:
+    schedule = result.schedule
     seating = schedule.seating[matches]
-    evidence = _gather_evidence(played, matches)
+    evidence = _gather_evidence(result, matches)
     if schedule.pooled or len(schedule.seats) == 1:
-        return [_pooled_board(played, seating, evidence, group)]
+        return [_pooled_board(result, seating, evidence, group)]
     profiles = _profiles_of(seating, evidence)
-    return [_role_board(played, seating, evidence, group, seat.index, profiles) for seat in schedule.seats]
+    return [_role_board(result, seating, evidence, group, seat.index, profiles) for seat in schedule.seats]
 
 
-def _gather_evidence(played: GameResult, matches: Ints) -> Evidence:
-    seats = len(played.schedule.seats)
-    sittings = len(matches) * seats
-    chosen = matches if len(matches) < len(played.schedule.seating) else slice(None)  # a slice copies nothing
+def _gather_evidence(result: GameResult, matches: Ints) -> Evidence:
+    seats = len(result.schedule.seats)
+    appearances = len(matches) * seats
+    chosen = matches if len(matches) < len(result.schedule.seating) else slice(None)  # a slice copies nothing
     return Evidence(
-        measure=lambda quantity: measure(played, quantity)[chosen].reshape(sittings, -1),
-        weighted=lambda quantity: weighted_measure(played, quantity)[chosen].reshape(sittings, -1),
-        limits=lambda quantity: limits_of(played, quantity, len(matches)),
-        chance=played.chance[matches].repeat(seats),
+        measure=lambda quantity: measure(result, quantity)[chosen].reshape(appearances, -1),
+        weighted=lambda quantity: weighted_measure(result, quantity)[chosen].reshape(appearances, -1),
+        limits=lambda quantity: limits_of(result, quantity, len(matches)),
+        chance=result.chance[matches].repeat(seats),
     )
 
 
-def _pooled_board(played: GameResult, seating: Ints, evidence: Evidence, group: int) -> PlayedBoard:
+def _pooled_board(result: GameResult, seating: Ints, evidence: Evidence, group: int) -> PlayedBoard:
     """The board of a game whose seats are interchangeable, or that has only one."""
-    schedule = played.schedule
+    schedule = result.schedule
     players, seated = np.unique(seating, return_inverse=True)
     seated = seated.reshape(seating.shape)
     labels = tuple(schedule.labels[player] for player in players)
@@ -74,7 +75,7 @@ def _pooled_board(played: GameResult, seating: Ints, evidence: Evidence, group: 
     if seats == 1:
         meetings = functools.partial(Meetings.side_by_side, np.argsort(seated.ravel()))
     else:
-        meetings = functools.partial(_meet_across_the_table, seated)
+        meetings = functools.partial(_pair_co_players, seated)
     return PlayedBoard(
         game=schedule.game.label,
         role=schedule.seats[0].role if seats == 1 else ANY_ROLE,
@@ -83,12 +84,18 @@ def _pooled_board(played: GameResult, seating: Ints, evidence: Evidence, group: 
         square=True,
         repetitions=schedule.settings.repetitions,
         payoff_range=schedule.seats[0].payoff_range,
-        same_opponents=seats != 2 or int(np.count_nonzero(np.ptp(seated, axis=1))) == math.comb(len(labels), 2),
+        same_opponents=seats != 2 or _has_every_pair(seated, len(labels)),
         group=group,
         evidence=evidence,
         by_player=by_player,
         meetings=meetings,
     )
+
+
+def _has_every_pair(seated: Ints, n_players: int) -> bool:
+    """Whether each player meets each other, in matches for two."""
+    n_pairs = int(np.count_nonzero(seated[:, 0] != seated[:, 1]))
+    return n_pairs == math.comb(n_players, 2)
 
 
 def _count_copies(seated: Ints) -> Ints:
@@ -98,10 +105,12 @@ def _count_copies(seated: Ints) -> Ints:
 
 def _count_orders(copies: Ints) -> Floats:
     """By match: in how many orders its players could be drawn. A match is stored in only one of them."""
-    return np.asarray(np.exp(gammaln(copies.shape[1] + 1) - (gammaln(copies + 1) / copies).sum(axis=1)).round())
+    n_seats = copies.shape[1]
+    log_repeats = (gammaln(copies + 1) / copies).sum(axis=1)  # each of a player's seats holds a part of its factorial
+    return np.asarray(np.exp(gammaln(n_seats + 1) - log_repeats).round())
 
 
-def _fewest(copies: Ints, targets: Ints) -> Ints:
+def _with_fewest_copies(copies: Ints, targets: Ints) -> Ints:
     """The places whose number of copies is the least among those with the same target."""
     least = np.full(targets.max() + 1, copies.max())
     np.minimum.at(least, targets, copies)
@@ -111,32 +120,35 @@ def _fewest(copies: Ints, targets: Ints) -> Ints:
 def _average_over_co_players(seated: Ints) -> Average:
     """Co-players are drawn independently from the rest of the field, so a player's own copies are a last resort."""
     copies = _count_copies(seated)
-    counted = _fewest(copies.ravel(), seated.ravel())
-    return Average(counted, seated.ravel()[counted], _count_orders(copies)[counted // seated.shape[1]])
+    counted = _with_fewest_copies(copies.ravel(), seated.ravel())
+    match = counted // seated.shape[1]
+    return Average(counted, seated.ravel()[counted], _count_orders(copies)[match])
 
 
-def _meet_across_the_table(seated: Ints) -> Meetings:
+def _pair_co_players(seated: Ints) -> Meetings:
     """In a cell, one co-player is the column's, and any others are drawn from the rest of the field."""
     seats = seated.shape[1]
     pairs = np.array(list(itertools.permutations(range(seats), 2)))
-    own, rival = (np.arange(0, seated.size, seats)[:, None, None] + pairs).reshape(-1, 2).T
+    first_appearance = np.arange(0, seated.size, seats)  # of each match
+    own, rival = (first_appearance[:, None, None] + pairs).reshape(-1, 2).T
     cell = seated.ravel()[own] * (seated.max() + 1) + seated.ravel()[rival]
     copies = _count_copies(seated)
-    counted = _fewest(copies.ravel()[own], cell)
-    return Meetings(own[counted], rival[counted], cell[counted], _count_orders(copies)[own[counted] // seats])
+    counted = _with_fewest_copies(copies.ravel()[own], cell)
+    match = own[counted] // seats
+    return Meetings(own[counted], rival[counted], cell[counted], _count_orders(copies)[match])
 
 
 def _role_board(
-    played: GameResult, seating: Ints, evidence: Evidence, group: int, seat: int, profiles: Profiles
+    result: GameResult, seating: Ints, evidence: Evidence, group: int, seat: int, profiles: Profiles
 ) -> PlayedBoard:
-    schedule = played.schedule
+    schedule = result.schedule
     players, seated = np.unique(seating[:, seat], return_inverse=True)
-    opponents, column = _distinct(np.delete(seating, seat, axis=1))
-    sittings = np.arange(seating.size).reshape(seating.shape)
-    own = sittings[:, seat]
+    opponents, column = _distinct_rows(np.delete(seating, seat, axis=1))
+    appearances = np.arange(seating.size).reshape(seating.shape)
+    own = appearances[:, seat]
 
     def meet() -> Meetings:
-        rivals = np.delete(sittings, seat, axis=1)
+        rivals = np.delete(appearances, seat, axis=1)
         cell = seated * len(opponents) + column
         others = len(schedule.seats) - 1
         return Meetings(own.repeat(others), rivals.ravel(), cell.repeat(others), np.ones(rivals.size))
@@ -154,7 +166,7 @@ def _role_board(
         evidence=evidence,
         by_player=Average(own, seated, np.ones(len(own))),
         meetings=meet,
-        handicap=functools.partial(_handicap, played, seat),
+        handicap=functools.partial(_handicap, result, seat),
         profiles=profiles,
         seat=seat,
     )
@@ -170,27 +182,30 @@ def _profiles_of(seating: Ints, evidence: Evidence) -> Profiles:
     return Profiles(shape, len(seating), functools.partial(evidence.weighted, "payoff"), allow)
 
 
-def _distinct(rows: Ints) -> tuple[Ints, Ints]:
-    distinct, place = np.unique(rows, axis=0 if rows.size > len(rows) else None, return_inverse=True)  # flat is faster
+def _distinct_rows(rows: Ints) -> tuple[Ints, Ints]:
+    """The distinct rows, and the place of each row among them."""
+    axis = 0 if rows.size > len(rows) else None  # one column is faster flat
+    distinct, place = np.unique(rows, axis=axis, return_inverse=True)
     return distinct.reshape(len(distinct), -1), place.ravel()
 
 
-def _handicap(played: GameResult, seat: int) -> float:
+def _handicap(result: GameResult, seat: int) -> float:
     """In a constant-sum game, to win is to earn more than the value."""
-    game = played.schedule.game
+    game = result.schedule.game
     if game.symmetric:
         return 0.0
-    value = values(game, played.schedule.settings.noise)
+    value = values(game, result.schedule.settings.noise)
     return float(value[seat] - value[seat - 1])
 
 
-def leaderboard(played: GameResult, ranking: Ranking) -> pd.DataFrame:
+def leaderboard(result: GameResult, ranking: Ranking) -> pd.DataFrame:
     """A ranking's table, with the players' means of what is particular to the game."""
     board = ranking.board
     assert isinstance(board, PlayedBoard)
     table = ranking.table.copy()
-    for quantity in particulars(played):
-        table[quantity] = pd.Series(board.scores(quantity).mean(axis=1), board.players)[table.player].to_numpy()
+    for quantity in particulars(result):
+        means = pd.Series(board.scores(quantity).mean(axis=1), index=board.players)
+        table[quantity] = means[table.player].to_numpy()
     return table
 
 

@@ -15,7 +15,7 @@ from arena.equilibria.solution import Solution
 from arena.scheduling.tally import GameResult
 
 QUICK_CELLS = 64
-CHUNK = 2_000_000
+CHUNK = 2_000_000  # distances that are held at once
 
 _values: weakref.WeakKeyDictionary[Game, dict[float, Floats]] = weakref.WeakKeyDictionary()
 
@@ -38,7 +38,7 @@ def _find_values(game: Game, noise: float) -> Floats:
     has_value = len(game.seats) == 1 or (game.constant_sum and len(game.seats) == 2)
     if not has_value:
         return unknown
-    profile = _optimal(game, noise)
+    profile = _optimal_frequencies(game, noise)
     if profile is None:
         return unknown
     expected = Solution(game, [], False, "").expected(profile)
@@ -48,7 +48,7 @@ def _find_values(game: Game, noise: float) -> Floats:
     return np.where(np.abs(expected) < rounding, 0.0, expected)
 
 
-def _optimal(game: Game, noise: float) -> Profile | None:
+def _optimal_frequencies(game: Game, noise: float) -> Profile | None:
     """The frequencies of optimal play, after noise."""
     if isinstance(game, MatrixGame) and len(game.seats) == 2 and not is_quick_to_solve(game):
         table = verification.normalised(noisy_game(game, noise).payoffs)
@@ -75,52 +75,59 @@ class Nearest:
     @property
     def usual(self) -> Floats:
         """The `weight` of the repetitions that ended by the most common equilibrium of their match; 0 for the rest."""
-        region = np.unique(self.region, return_inverse=True)[1].reshape(self.region.shape)
+        region = _renumber(self.region)
         match = np.arange(len(region))[:, None]
-        group = np.unique(match * (region.max() + 1) + region, return_inverse=True)[1].reshape(region.shape)
+        group = _renumber(match * (region.max() + 1) + region)
         support = np.bincount(group.ravel(), self.weight.ravel())[group]
-        most_common = np.where(support == support.max(axis=1, keepdims=True), region, region.max()).min(axis=1)
+        has_most_support = support == support.max(axis=1, keepdims=True)
+        most_common = np.where(has_most_support, region, region.max()).min(axis=1)
         return np.asarray(self.weight * (region == most_common[:, None]))
 
 
-def nearest(played: GameResult, quick: bool = False) -> Nearest:
+def _renumber(numbers: Ints) -> Ints:
+    """Each number's place among the distinct ones."""
+    _, places = np.unique(numbers, return_inverse=True)
+    return places.reshape(numbers.shape)
+
+
+def nearest(result: GameResult, quick: bool = False) -> Nearest:
     """The equilibria nearest to the frequencies of each repetition; with `quick`, none in a large game."""
-    game = played.schedule.game
-    rounds = played.metric("rounds")[:, :, 0]
+    game = result.schedule.game
+    rounds = result.metric("rounds")[:, :, 0]
     weight = rounds / rounds.mean(axis=1, keepdims=True)
     shape = rounds.shape
     targets = None
     if not quick or is_quick_to_solve(game):
-        targets = find_targets(game, played.schedule.settings.noise)
+        targets = find_targets(game, result.schedule.settings.noise)
     if targets is None or not targets.equilibria:
         nowhere = np.full(shape, -1)
-        return Nearest(
-            nowhere, nowhere, np.broadcast_to(np.nan, played.frequencies.shape), np.full(shape, np.nan), weight
-        )
-    plays = played.frequencies.reshape(-1, played.frequencies.shape[2])
-    index, region, point = _locate(plays, targets)
-    distance = np.abs(plays - point).max(axis=1)
+        no_point = np.broadcast_to(np.nan, result.frequencies.shape)
+        return Nearest(index=nowhere, region=nowhere, point=no_point, distance=np.full(shape, np.nan), weight=weight)
+    frequencies = result.frequencies.reshape(-1, result.frequencies.shape[2])
+    index, region, point = _locate(frequencies, targets)
+    distance = np.abs(frequencies - point).max(axis=1)
     return Nearest(
         index.reshape(shape),
         region.reshape(shape),
-        point.reshape(played.frequencies.shape),
+        point.reshape(result.frequencies.shape),
         distance.reshape(shape),
         weight,
     )
 
 
-def _locate(plays: Floats, targets: Targets) -> tuple[Ints, Ints, Floats]:
+def _locate(frequencies: Floats, targets: Targets) -> tuple[Ints, Ints, Floats]:
     """For each row of frequencies: the nearest listed equilibrium, the nearest region, and the nearest point."""
     listed = np.array([np.concatenate(profile) for profile in targets.equilibria])
-    index = _closest(plays, listed)
+    index = _closest(frequencies, listed)
     region = index.copy()
     point = listed[index]
-    least_squares = ((plays - point) ** 2).sum(axis=1)
-    by_seat = np.split(plays, np.cumsum([len(shares) for shares in targets.equilibria[0]])[:-1], axis=1)
+    least_squares = ((frequencies - point) ** 2).sum(axis=1)
+    seat_ends = np.cumsum([len(shares) for shares in targets.equilibria[0]])
+    by_seat = np.split(frequencies, seat_ends[:-1], axis=1)
     for number, continuum in enumerate(find_continua(targets.equilibria) or (), len(listed)):
         corners = corners_of(targets.equilibria, continuum)
         inside = np.hstack([_project(*pair) for pair in zip(by_seat, corners, strict=True)])
-        squares = ((plays - inside) ** 2).sum(axis=1)
+        squares = ((frequencies - inside) ** 2).sum(axis=1)
         nearer = squares <= least_squares + 1e-12
         region[nearer] = number
         point[nearer] = inside[nearer]
@@ -140,13 +147,18 @@ def _project(points: Floats, corners: Floats) -> Floats:
     moving = np.arange(len(points))
     for _ in range(500):
         slopes = (weights[moving] @ corners - points[moving]) @ corners.T
-        to = slopes.argmin(axis=1)
+        towards = slopes.argmin(axis=1)
         away = np.where(weights[moving] > 0, slopes, -np.inf).argmax(axis=1)
-        gain = slopes[np.arange(len(moving)), away] - slopes[np.arange(len(moving)), to]
-        moving, to, away, gain = (part[gain > 1e-7] for part in (moving, to, away, gain))
-        if not len(moving):
+        rows = np.arange(len(moving))
+        gain = slopes[rows, away] - slopes[rows, towards]
+        improves = gain > 1e-7
+        if not improves.any():
             break
-        step = np.minimum(gain / ((corners[to] - corners[away]) ** 2).sum(axis=1), weights[moving, away])
-        weights[moving, to] += step
+        moving = moving[improves]
+        towards = towards[improves]
+        away = away[improves]
+        squared_length = ((corners[towards] - corners[away]) ** 2).sum(axis=1)
+        step = np.minimum(gain[improves] / squared_length, weights[moving, away])
+        weights[moving, towards] += step
         weights[moving, away] -= step
     return np.asarray(weights @ corners)

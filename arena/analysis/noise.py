@@ -73,11 +73,11 @@ def _noisy_payoffs(payoffs: Floats, noise: float) -> Floats:
 
 def add_noise(game: Game, chosen: Profile, noise: float) -> Profile:
     """The frequencies that are played when these are chosen."""
-    played = []
+    frequencies = []
     for seat, shares in zip(game.seats, chosen, strict=True):
         fidelity = _fidelity(seat, noise)
-        played.append(fidelity * shares + (1 - fidelity) * seat.n_picks / seat.n_sites)
-    return tuple(played)
+        frequencies.append(fidelity * shares + (1 - fidelity) * seat.n_picks / seat.n_sites)
+    return tuple(frequencies)
 
 
 def _fidelity(seat: Seat, noise: float) -> float:
@@ -95,18 +95,19 @@ def _surviving_equilibria(solution: Solution, noise: float) -> list[Profile]:
     return survivors
 
 
-def _is_equilibrium(game: Game, played: Profile, noise: float) -> bool:
+def _is_equilibrium(game: Game, frequencies: Profile, noise: float) -> bool:
     """Whether noise allows these frequencies, and no seat gains by choosing otherwise."""
-    prospects = game.best_response_payoffs(played)
-    if prospects is None:
+    deviation_payoffs = game.best_response_payoffs(frequencies)
+    if deviation_payoffs is None:
         return False
-    for seat, shares, payoffs in zip(game.seats, played, prospects, strict=True):
+    for seat, shares, payoffs in zip(game.seats, frequencies, deviation_payoffs, strict=True):
         fidelity = _fidelity(seat, noise)
         from_noise = (1 - fidelity) * seat.n_picks / seat.n_sites
         least, most = sorted([from_noise, from_noise + fidelity])
         if shares.min() < least - TOLERANCE or shares.max() > most + TOLERANCE:
             return False
         best = np.sort(fidelity * payoffs)[-seat.n_picks :].sum() + from_noise * payoffs.sum()
-        if best - shares @ payoffs > TOLERANCE * (seat.high - seat.low):
+        span = seat.high - seat.low
+        if best - shares @ payoffs > TOLERANCE * span:
             return False
     return True

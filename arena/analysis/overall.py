@@ -16,8 +16,8 @@ from arena.ratings.unseen import Allowance
 def rank_overall(boards: Sequence[PlayedBoard]) -> pd.DataFrame:
     """See `Results.overall`."""
     tables = []
-    for role, its_boards in _split_by_role(boards).items():
-        for group, (players, shared) in enumerate(_split_by_group(its_boards), 1):
+    for role, role_boards in _split_by_role(boards).items():
+        for group, (players, shared) in enumerate(_split_by_group(role_boards), 1):
             table = rank_players(players, _estimate(players, shared), shared[0].repetitions, 1e-11)
             tables.append(name_rows(table, "overall", role, group))
     return join_tables(tables)
@@ -31,7 +31,9 @@ def _split_by_role(boards: Sequence[PlayedBoard]) -> dict[str, list[PlayedBoard]
         fields.setdefault((board.game, board.role), set()).update(board.players)
         by_role.setdefault(board.role, []).append(board)
     games = {board.game for board in boards}
-    if len(set(map(frozenset, fields.values()))) == 1 or len(fields) < len(games) * len(by_role):
+    same_players = len({frozenset(players) for players in fields.values()}) == 1
+    roles_differ = len(fields) < len(games) * len(by_role)
+    if same_players or roles_differ:
         return {ANY_ROLE: list(boards)}
     return by_role
 
@@ -62,9 +64,11 @@ def _estimate(players: tuple[str, ...], boards: Sequence[PlayedBoard]) -> Estima
         rows = np.isin(board.players, players)
         scores = board.scores("payoff")[rows]
         low, high = board.payoff_range
-        if high > low:
-            parts.append(weight * (scores - low) / (high - low))
-            unseen = np.maximum(unseen, weight * np.array(board.unseen_in_scores("payoff"))[:, rows] / (high - low))
+        span = high - low
+        if span > 0:
+            parts.append(weight * (scores - low) / span)
+            allowance = np.array(board.unseen_in_scores("payoff"))[:, rows]
+            unseen = np.maximum(unseen, weight * allowance / span)
             agreement = np.minimum(agreement, board.agreement("payoff")[rows])
         else:
             parts.append(np.full(scores.shape, weight / 2))

@@ -25,20 +25,28 @@ class Setting(NamedTuple):
     value: float
 
 
-def swept(labels: Iterable[str], specs: Mapping[str, str], parameter: str | None = None) -> pd.DataFrame:
+class _Row(NamedTuple):
+    label: str
+    family: str
+    parameter: str
+    setting: float
+
+
+def find_sweeps(labels: Iterable[str], specs: Mapping[str, str], parameter: str | None = None) -> pd.DataFrame:
     """By label: its `family`, `parameter` and `setting`. Of several parameters, the one with most settings is taken.
 
     `specs` holds the spec behind each label that had to be cut short.
     """
     rows = [
-        (label, str(setting.rest), setting.parameter, setting.value)
+        _Row(label, str(setting.rest), setting.parameter, setting.value)
         for label in dict.fromkeys(labels)
         for setting in _settings_of(specs.get(label, label))
         if _is_wanted(setting.parameter, parameter)
     ]
-    sizes = collections.Counter(family for _, family, _, _ in rows)
-    rows = sorted((row for row in rows if sizes[row[1]] > 1), key=lambda row: -sizes[row[1]])
-    table = pd.DataFrame(rows, columns=["label", "family", "parameter", "setting"])
+    sizes = collections.Counter(row.family for row in rows)
+    rows = [row for row in rows if sizes[row.family] > 1]
+    rows.sort(key=lambda row: -sizes[row.family])
+    table = pd.DataFrame(rows, columns=list(_Row._fields))
     return table.drop_duplicates("label").set_index("label")
 
 
@@ -72,5 +80,5 @@ def _settings(value: object, name: str) -> Iterator[Setting]:
 
 def along(summary: pd.DataFrame, specs: Mapping[str, str], over: str, parameter: str | None) -> pd.DataFrame:
     """The rows whose game, player or opponent is part of a sweep, with their places in it."""
-    table = summary.join(swept(summary[over].unique(), specs, parameter), on=over, how="inner")
+    table = summary.join(find_sweeps(summary[over].unique(), specs, parameter), on=over, how="inner")
     return table.sort_values(["family", "setting"], kind="stable", ignore_index=True)

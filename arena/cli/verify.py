@@ -65,8 +65,9 @@ def _policy_regrets(results: "Results") -> "pd.DataFrame":
 
 
 def _show_verdicts(schedule: "Schedule", table: "pd.DataFrame") -> None:
-    noise = schedule.settings.noise
-    game = f"the one-shot game with noise {noise:g}" if noise else "the one-shot game"
+    from arena.analysis.explanations import name_one_shot_game
+
+    game = name_one_shot_game(schedule.settings.noise)
     output.heading(
         f"{schedule.game.label}: gaps in {game}, in payoff per round, with a tolerance of {table.tolerance.iloc[0]:.3g}"
     )
