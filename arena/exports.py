@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,48 +12,67 @@ import pandas as pd
 
 from arena.errors import InputError, printable
 
-_LATEX = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum", "<": "textless", ">": "textgreater"}
+_LATEX_ESCAPES = str.maketrans(
+    {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",  # at the start of a row, these two would belong to the line break before them
+        "*": "{*}",
+        **{character: "\\" + character for character in "&%$#_{}"},
+    }
+)
 
 
-def records(table: pd.DataFrame) -> list[dict[Any, Any]]:
+def records(table: pd.DataFrame) -> list[dict[Hashable, object]]:
     """The rows as plain data, with None for what is missing."""
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def lean(table: pd.DataFrame) -> pd.DataFrame:
     """A table without the columns that say nothing: empty ones, and a game or role that never changes."""
-    constant = [name for name in ("game", "role") if name in table and table[name].nunique() == 1]
-    nobody = ["opponent"] * ("opponent" in table and not table.opponent.str.len().any())
-    return table.drop(columns=constant + nobody).dropna(axis=1, how="all")
+    needless = [name for name in ("game", "role") if name in table and table[name].nunique() == 1]
+    if "opponent" in table and not table.opponent.str.len().any():
+        needless.append("opponent")
+    return table.drop(columns=needless).dropna(axis=1, how="all")
 
 
 def shown(table: pd.DataFrame, digits: int = 4) -> pd.DataFrame:
     """The cells as people read them. A column of fractions has one number of decimals, and so its points align."""
-    return pd.DataFrame({place: _shown(table.iloc[:, place], digits) for place in range(table.shape[1])}).set_axis(
-        table.columns, axis=1
-    )
+    by_place = {place: _format_column(table.iloc[:, place], digits) for place in range(table.shape[1])}
+    return pd.DataFrame(by_place).set_axis(table.columns, axis=1)
 
 
-def _shown(column: "pd.Series[Any]", digits: int) -> "pd.Series[str]":
-    form = ""
-    if pd.api.types.is_float_dtype(column):
-        size, spread = column.abs().max(), column.max() - column.min()
-        size = min(size, 100 * spread) if spread > 1e-9 * size else size  # so that close numbers can be told apart
-        power = int(f"{size:e}".partition("e")[2] or 0)
-        form = f"z.{max(0, digits - 1 - power - (power < 0))}f" if -5 < power < 9 else f"z.{digits}g"
-    return column.astype(object).map(lambda cell: "" if pd.isna(cell) else printable(format(cell, form)))
+def _format_column(column: "pd.Series[Any]", digits: int) -> "pd.Series[str]":
+    format_spec = _float_format(column, digits) if pd.api.types.is_float_dtype(column) else ""
+    return column.astype(object).map(lambda cell: "" if pd.isna(cell) else printable(format(cell, format_spec)))
 
 
-def _flat(table: pd.DataFrame) -> pd.DataFrame:
+def _float_format(column: "pd.Series[float]", digits: int) -> str:
+    size = column.abs().max()
+    spread = column.max() - column.min()
+    if spread > 1e-9 * size:
+        size = min(size, 100 * spread)  # so that close numbers can be told apart
+    exponent = int(f"{size:e}".partition("e")[2] or 0)  # NaN and infinity have none
+    if not -5 < exponent < 9:
+        return f"z.{digits}g"
+    decimals = digits - 1 - exponent
+    if exponent < 0:
+        decimals -= 1  # the 0 before the point counts as a digit
+    return f"z.{max(0, decimals)}f"
+
+
+def _flatten(table: pd.DataFrame) -> pd.DataFrame:
     """A table whose rows are named, such as `head_to_head`, with those names as a column."""
-    return (
-        table
-        if table.index.names == [None] and table.index.dtype.kind == "i"
-        else table.reset_index(allow_duplicates=True)
-    )
+    if table.index.names == [None] and table.index.dtype.kind == "i":
+        return table
+    return table.reset_index(allow_duplicates=True)
 
 
-def _with_text(table: pd.DataFrame, escape: Callable[[str], str]) -> pd.DataFrame:
+def _escape_texts(table: pd.DataFrame, escape: Callable[[str], str]) -> pd.DataFrame:
     table = table.rename(columns=lambda name: escape(str(name)))
     for place, kind in enumerate(table.dtypes):
         if not pd.api.types.is_numeric_dtype(kind):
@@ -63,45 +82,45 @@ def _with_text(table: pd.DataFrame, escape: Callable[[str], str]) -> pd.DataFram
     return table
 
 
-def _csv(table: pd.DataFrame, path: Path) -> None:
-    # A spreadsheet takes an apostrophe to mean text, and needs the byte order mark to read other scripts.
-    table = _with_text(table, lambda text: re.sub(r"^(?=\s*[=+@-]|[\t\r])(?!-?[\d.]+$)", "'", text))
-    texts = [
-        *table.columns,
-        *(text for _, column in table.select_dtypes(exclude="number").items() for text in column.unique()),
-    ]
-    table.to_csv(path, index=False, encoding="utf-8" if "".join(map(str, texts)).isascii() else "utf-8-sig")
+def _escape_csv(text: str) -> str:
+    """An apostrophe tells a spreadsheet that what looks like a formula is text."""
+    return re.sub(r"^(?=\s*[=+@-]|[\t\r])(?!-?[\d.]+$)", "'", text)
 
 
-def _json(table: pd.DataFrame, path: Path) -> None:
+def _escape_markdown(text: str) -> str:
+    return re.sub(r"([\\`*\[\]<>|&$~]|\b_|_\b)", r"\\\1", text)
+
+
+def _escape_latex(text: str) -> str:
+    return text.translate(_LATEX_ESCAPES)
+
+
+def _write_csv(table: pd.DataFrame, path: Path) -> None:
+    table = _escape_texts(table, _escape_csv)
+    texts = list(table.columns)
+    for _, column in table.select_dtypes(exclude="number").items():
+        texts.extend(column.unique())
+    is_ascii = all(str(text).isascii() for text in texts)
+    # A spreadsheet needs the byte order mark to read other scripts.
+    table.to_csv(path, index=False, encoding="utf-8" if is_ascii else "utf-8-sig")
+
+
+def _write_json(table: pd.DataFrame, path: Path) -> None:
     path.write_text(json.dumps(records(table), indent=1) + "\n", "utf-8")
 
 
 def markdown(table: pd.DataFrame) -> str:
     """A table in GitHub's Markdown."""
-    table = _flat(table)
-    rows = _cells(table, lambda text: re.sub(r"([\\`*\[\]<>|&$~]|\b_|_\b)", r"\\\1", text))
+    table = _flatten(table)
+    rows = _cells(table, _escape_markdown)
     rows.insert(1, ["--:" if pd.api.types.is_numeric_dtype(kind) else ":--" for kind in table.dtypes])
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
 def latex(table: pd.DataFrame) -> str:
     """A `tabular` that needs no package."""
-    table = _flat(table)
-
-    def escape(found: re.Match[str]) -> str:
-        commands = _LATEX | {"|": "textbar"}
-        return (
-            f"\\{commands[found[0]]}{{}}"
-            if found[0] in commands
-            else f"{{{found[0]}}}"
-            if found[0] in "[*"
-            else f"\\{found[0]}"
-        )
-
-    head, *body = (
-        " & ".join(row) + r" \\" for row in _cells(table, lambda text: re.sub(r"[\\~^<>|&%$#_{}\[*]", escape, text))
-    )
+    table = _flatten(table)
+    head, *body = [" & ".join(row) + r" \\" for row in _cells(table, _escape_latex)]
     alignment = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in table.dtypes)
     return "\n".join([rf"\begin{{tabular}}{{{alignment}}}", head, r"\hline", *body, r"\end{tabular}", ""])
 
@@ -112,8 +131,8 @@ def _cells(table: pd.DataFrame, escape: Callable[[str], str]) -> list[list[str]]
 
 
 WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
-    ".csv": _csv,
-    ".json": _json,
+    ".csv": _write_csv,
+    ".json": _write_json,
     ".md": lambda table, path: path.write_text(markdown(table), "utf-8"),
     ".tex": lambda table, path: path.write_text(latex(table), "utf-8"),
 }
@@ -130,7 +149,7 @@ def export(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write any table as CSV, JSON, Markdown or LaTeX, by the suffix of `path`: .csv, .json, .md or .tex."""
     write = writer_for(Path(path))
     with replacing(Path(path)) as draft:
-        write(_flat(table), draft)
+        write(_flatten(table), draft)
 
 
 @contextlib.contextmanager
