@@ -1,6 +1,7 @@
 """What `arena solve` says about a game and its equilibria."""
 
 import json
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -49,3 +50,10 @@ def test_chicken_has_three_equilibria_from_nashpy_and_no_continuum():
     assert "3 equilibria, from nashpy, confirmed by exact enumeration. There is no other." in said
     assert "continuum" not in said
     assert json.loads(solve("chicken", "--json"))["sources"] == ["nashpy"] * 3
+
+
+def test_solve_shows_fractions(arena):
+    Path("game.csv").write_text(",L,R\nU,2,-1\nD,0,1\n")
+    assert "U: 1/4, D: 3/4" in arena("solve game.csv")[1].replace("\xa0", " ")
+    assert json.loads(arena("solve game.csv --json")[1])["values"] == [0.5, -0.5]
+    assert json.loads(arena("solve hide_and_seek --json")[1])["equilibria"] == [[[0.4] * 5] * 2]
