@@ -6,8 +6,12 @@ from .api import game as game
 from .api import load as load
 from .api import replay as replay
 from .api import tournament as tournament
+from .core.beta_sampler import BetaSampler as BetaSampler
+from .core.dependent_rounding import DependentRounding as DependentRounding
+from .core.exponential_weights import ExponentialWeights as ExponentialWeights
 from .core.game import Game as Game
 from .core.game import Profile as Profile
+from .core.index_policy import IndexPolicy as IndexPolicy
 from .core.ledger import Ledger as Ledger
 from .core.matrix_game import MatrixGame as MatrixGame
 from .core.matrix_game import scaled as scaled

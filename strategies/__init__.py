@@ -7,8 +7,6 @@ _FAMILIES = [importlib.import_module(module.name) for module in pkgutil.walk_pac
 
 
 for _family in _FAMILIES:  # `memory_one` and its like are the strategies, not their modules
-    globals().update(
-        (name, value)
-        for name, value in vars(_family).items()
-        if not name.startswith("_") and getattr(value, "__module__", None) == _family.__name__
-    )
+    for _name, _value in vars(_family).items():
+        if not _name.startswith("_") and getattr(_value, "__module__", None) == _family.__name__:
+            globals()[_name] = _value

@@ -7,6 +7,13 @@ import numpy as np
 
 import arena
 
+from .wrapper import Wrapper
+
+
+def _number_of(action: float | str, seat: arena.Seat) -> int:
+    """What `act` returns. Where subsets are too many to number, only `pick` is called, so any small number will do."""
+    return seat.action(action) if seat.enumerable else -1
+
 
 @arena.register(examples=["constant(action=1)"])
 class Constant(arena.Strategy, compiled=True):
@@ -15,11 +22,11 @@ class Constant(arena.Strategy, compiled=True):
     action: int | float | str = 0
 
     def fits(self, seat: arena.Seat) -> str | None:
-        seat.action(self.action)
+        seat.action(self.action)  # raises if there is no such action
         return None
 
     def start(self, seat: arena.Seat) -> None:
-        self.number = seat.action(self.action) if seat.enumerable else -1
+        self.number = _number_of(self.action, seat)
         self.sites = np.array(seat.subset(self.action))
 
     def act(self) -> int:
@@ -35,7 +42,8 @@ class Uniform(arena.Strategy, compiled=True):
 
     def start(self, seat: arena.Seat) -> None:
         self.n_actions = seat.n_actions if seat.enumerable else 0
-        self.order, self.n_picks = np.arange(seat.n_sites), seat.n_picks
+        self.order = np.arange(seat.n_sites)
+        self.n_picks = seat.n_picks
 
     def act(self) -> int:
         return arena.below(self.n_actions, self.rng)
@@ -72,10 +80,12 @@ class Cycle(arena.Strategy, compiled=True):
     actions: Sequence[int | float | str]
 
     def fits(self, seat: arena.Seat) -> str | None:
-        return None if [seat.action(action) for action in self.actions] else "its list of actions is empty"
+        for action in self.actions:
+            seat.action(action)  # raises if there is no such action
+        return None if self.actions else "its list of actions is empty"
 
     def start(self, seat: arena.Seat) -> None:
-        self.numbers = np.array([seat.action(action) if seat.enumerable else -1 for action in self.actions])
+        self.numbers = np.array([_number_of(action, seat) for action in self.actions])
         self.subsets = np.array([seat.subset(action) for action in self.actions])
         self.place = -1
 
@@ -91,7 +101,7 @@ class Cycle(arena.Strategy, compiled=True):
 
 
 @arena.register(examples=["switch(first=constant(action=1), then=exp3, at=20)"])
-class Switch(arena.Strategy, compiled=True):
+class Switch(Wrapper, compiled=True):
     """Plays as `first` for exactly `at` rounds, and from there as `then`, which starts with no memory of them."""
 
     first: arena.Strategy
@@ -103,15 +113,6 @@ class Switch(arena.Strategy, compiled=True):
 
     def current(self) -> arena.Strategy:
         return self.first if self.played < self.at else self.then
-
-    def act(self) -> int:
-        return self.current().act()
-
-    def pick(self) -> arena.Ints:
-        return self.current().pick()
-
-    def report(self, picks: arena.Ints, hits: arena.Ints) -> None:
-        self.current().report(picks, hits)
 
     def observe(self, turn: arena.Turn) -> None:
         self.current().observe(turn)

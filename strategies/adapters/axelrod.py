@@ -4,7 +4,8 @@ import functools
 import math
 import multiprocessing
 from collections.abc import Sequence
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,11 +14,14 @@ import arena
 from ..dilemma.base import DilemmaStrategy, payoff_tables
 from .base import LibraryPlayer, import_library, match_name
 
+if TYPE_CHECKING:
+    from axelrod import Player
+
 STANDARD = [3, 0, 5, 1]  # R, S, T, P
 
 
 @functools.cache
-def _library() -> Any:
+def _library() -> ModuleType:
     method = multiprocessing.get_start_method(allow_none=True)
     try:
         return import_library("axelrod", extra="axelrod")
@@ -26,11 +30,11 @@ def _library() -> Any:
 
 
 @functools.cache
-def _classes() -> dict[str, Any]:
+def _classes() -> dict[str, type["Player"]]:
     return {cls.__name__: cls for cls in _library().all_strategies}
 
 
-def _player(member: str, payoffs: Sequence[float], length: float, noise: float) -> Any:
+def _make_player(member: str, payoffs: Sequence[float], length: float, noise: float) -> "Player":
     player = _classes()[member]()
     player.set_match_attributes(length=length, game=_library().Game(*payoffs), noise=noise)
     return player
@@ -41,7 +45,7 @@ def _accepts(member: str, *payoffs: float) -> bool:
     """Zero-determinant strategies, and the teams that hold one, exist only at some payoffs."""
     try:
         with np.errstate(all="ignore"):
-            _player(member, payoffs, math.inf, 0)
+            _make_player(member, payoffs, math.inf, 0)
     except ValueError:
         return False
     return True
@@ -65,7 +69,7 @@ def axelrod(name: str) -> list["AxelrodPlayer"]:
 class AxelrodPlayer(LibraryPlayer, DilemmaStrategy):
     """Plays as in the library's own matches, but against a stand-in that holds only the opponent's history."""
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
         _library()  # on arriving in a worker, since the import takes longer than a player is allowed for starting
 
@@ -81,7 +85,7 @@ class AxelrodPlayer(LibraryPlayer, DilemmaStrategy):
         super().start(seat)
         library = _library()
         self.moves = library.Action.C, library.Action.D
-        self.player = _player(self.member, payoff_tables(seat)[0], seat.rounds or math.inf, seat.noise)
+        self.player = _make_player(self.member, payoff_tables(seat)[0], seat.rounds or math.inf, seat.noise)
         self.opponent = library.Player()
 
     def begin(self) -> None:

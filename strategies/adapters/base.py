@@ -2,12 +2,12 @@
 
 import importlib
 from collections.abc import Iterable
-from typing import Any
+from types import ModuleType
 
 import arena
 
 
-def import_library(module: str, extra: str) -> Any:
+def import_library(module: str, extra: str) -> ModuleType:
     """A library, or an error that says how to install it."""
     try:
         return importlib.import_module(module)
@@ -25,7 +25,9 @@ def match_name(name: str, known: Iterable[str], what: str) -> str:
         return "".join(filter(str.isalnum, text.lower()))
 
     names = list(known)
-    for option in [name] if name in names else names:
+    if name in names:
+        return name
+    for option in names:
         if bare(option) == bare(name):
             return option
     raise arena.unknown(what, name, names)

@@ -3,12 +3,13 @@
 import ctypes
 import functools
 import os
-from typing import Any
+from types import ModuleType
 
 import numpy as np
 
 import arena
 
+from ..feedback import check_sees_opponent
 from .base import LibraryPlayer, import_library, match_name
 
 THROWS = 1000  # the competitions' length; some bots overrun their memory when they are made for another
@@ -16,7 +17,7 @@ WINS = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]  # rock, paper, scissors
 
 
 @functools.cache
-def _library() -> Any:
+def _library() -> ModuleType:
     return import_library("pyspiel", extra="roshambo")
 
 
@@ -40,8 +41,8 @@ class RoshamboBot(LibraryPlayer):
     """Plays the first rounds of a match of `THROWS`."""
 
     def fits(self, seat: arena.Seat) -> str | None:
-        if not seat.sees_opponent:
-            return "it must see the moves of one opponent"
+        if reason := check_sees_opponent(seat):
+            return reason
         if seat.payoffs is None or not np.array_equal(np.sign(seat.payoffs[0] - seat.payoffs[1]), WINS):
             return "it plays only rock-paper-scissors, with the actions in that order"
         if seat.rounds is None or seat.rounds > THROWS:

@@ -24,18 +24,19 @@ class GradientBandit(arena.Strategy, compiled=True):
     def start(self, seat: arena.Seat) -> None:
         self.preferences = np.zeros(seat.n_actions)
         self.chances = np.full(seat.n_actions, 1 / seat.n_actions)
-        self.played, self.usual = 0, 0.0
+        self.played = 0
+        self.mean_payoff = 0.0
 
     def act(self) -> int:
         return arena.draw(self.chances, self.rng)
 
     def observe(self, turn: arena.Turn) -> None:
         if self.baseline and self.played == 0:
-            self.usual = turn.payoff
-        step = self.step_size * (turn.payoff - self.usual)
+            self.mean_payoff = turn.payoff
+        step = self.step_size * (turn.payoff - self.mean_payoff)
         for action in range(len(self.chances)):
             self.preferences[action] += step * (float(action == turn.action) - self.chances[action])
         arena.softmax(self.preferences, self.chances)
         self.played += 1
         if self.baseline:
-            self.usual += (turn.payoff - self.usual) / self.played
+            self.mean_payoff += (turn.payoff - self.mean_payoff) / self.played

@@ -10,92 +10,11 @@ import arena
 PRECISION = 1e-9  # of an index that has to be solved for
 
 
-class IndexPolicy(arena.Strategy):
-    """Plays the action with the highest `index`, ties at random. A subclass gives the formula.
-
-    A class that sets `monotone` promises that its index depends on the time only through `level`, and does not fall
-    as that rises. Once an action has led twice running, a `bar` that no other index can pass for a while then lets it
-    go on without a look at the others. The promise is not inherited.
-    """
-
-    def start(self, seat: arena.Seat) -> None:
-        size = seat.n_actions
-        self.uses_bar = vars(type(self)).get("monotone", False)
-        self.pulls, self.sums = np.zeros(size), np.zeros(size)
-        self.means = np.full(size, math.inf)  # so that untried actions come first
-        self.widths = np.zeros(size)  # 1/sqrt(pulls)
-        self.indices = np.zeros(size)
-        self.played, self.leader, self.level = 0, 0, 0.0
-        self.bar, self.bar_level, self.expiry, self.stretch = 0.0, 0.0, 0, 1
-
-    def index(self, action: int, level: float) -> float:
-        """How promising an action is."""
-        raise NotImplementedError
-
-    def level_after(self, played: int) -> float:
-        """The logarithm of the round's number."""
-        return math.log(played + 1)
-
-    def ceiling(self, action: int, level: float) -> float:
-        """At least the index. A policy whose index is costly gives something cheaper."""
-        return self.index(action, level)
-
-    def clears_bar(self) -> bool:
-        """Whether the leader's index is above the bar, even at the level of the last comparison."""
-        return self.index(self.leader, self.level) > self.bar
-
-    def fill_indices(self, level: float) -> None:
-        """Fill `indices`. Only the highest need be exact."""
-        for action in range(len(self.indices)):
-            self.indices[action] = self.index(action, level)
-
-    def act(self) -> int:
-        if self.played >= self.expiry or not self.clears_bar():
-            self.compare()
-        return self.leader
-
-    def compare(self) -> None:
-        """Find the leader."""
-        self.level = self.level_after(self.played)
-        self.fill_indices(self.level)
-        previous, self.leader = self.leader, arena.argmax(self.indices, self.rng)
-        if self.uses_bar and self.leader == previous:
-            self.set_bar()
-        else:
-            self.expiry = 0
-
-    def set_bar(self) -> None:
-        """Look ahead: further if the last bar held to its end, and less far if it did not."""
-        self.stretch = 2 * self.stretch if self.played == self.expiry else 1 + self.stretch // 2
-        self.expiry = self.played + self.stretch
-        bar, level = -math.inf, self.level_after(self.expiry)
-        for action in range(len(self.indices)):
-            bar = max(bar, -math.inf if action == self.leader else self.ceiling(action, level))
-        self.bar, self.bar_level = bar, level
-
-    def observe(self, turn: arena.Turn) -> None:
-        self.played += 1
-        self.pulls[turn.action] += 1.0
-        self.learn(turn.action, turn)
-        if turn.action != self.leader:
-            self.bar = max(self.bar, self.ceiling(turn.action, self.bar_level))
-
-    def learn(self, action: int, turn: arena.Turn) -> None:
-        """Bring the record of an action up to date."""
-        self.average(action, turn.reward)
-
-    def average(self, action: int, value: float) -> None:
-        """Take a value into the mean: by way of the sum, so that equal records tie exactly."""
-        self.sums[action] += value
-        self.means[action] = self.sums[action] / self.pulls[action]
-        self.widths[action] = 1 / math.sqrt(self.pulls[action])
-
-
 @arena.register(
     groups=["learners"],
     examples=["epsilon_greedy(epsilon=0, initial=5, step_size=0.1)", "epsilon_greedy(epsilon=1, decay=20)"],
 )
-class EpsilonGreedy(IndexPolicy, compiled=True):
+class EpsilonGreedy(arena.IndexPolicy, compiled=True):
     """Plays any action with chance `epsilon`, and else the one with the highest estimated payoff.
 
     Estimates start at `initial`, and move towards each payoff by `step_size` of the way. By default that is 1/pulls,
@@ -115,27 +34,25 @@ class EpsilonGreedy(IndexPolicy, compiled=True):
     def start(self, seat: arena.Seat) -> None:
         super().start(seat)
         self.means[:] = self.initial
-        self.step = self.step_size or 0.0
-        self.allowance = math.inf if self.decay is None else self.decay
 
     def index(self, action: int, level: float) -> float:
         return float(self.means[action])
 
     def act(self) -> int:
         coin = self.rng.random()
-        if coin < self.epsilon and coin * (self.played + 1) < self.allowance:
+        if coin < self.epsilon and (self.decay is None or coin * (self.played + 1) < self.decay):
             return arena.below(len(self.means), self.rng)
-        return IndexPolicy.act(self)
+        return super().act()
 
-    def learn(self, action: int, turn: arena.Turn) -> None:
-        if self.step > 0:
-            self.means[action] += self.step * (turn.payoff - self.means[action])
+    def learn(self, turn: arena.Turn) -> None:
+        if self.step_size is None:
+            self.average(turn.action, turn.payoff)
         else:
-            self.average(action, turn.payoff)
+            self.means[turn.action] += self.step_size * (turn.payoff - self.means[turn.action])
 
 
 @arena.register
-class Ucb(IndexPolicy, compiled=True):
+class Ucb(arena.IndexPolicy, compiled=True):
     """Plays the action with the highest `mean + c·sqrt(ln t / pulls)` in round t, untried actions first.
 
     The mean is of payoffs, so `c` (default 2), which sets how much it explores, is in the game's units.
@@ -147,15 +64,18 @@ class Ucb(IndexPolicy, compiled=True):
 
     monotone = True
 
-    def index(self, action: int, level: float) -> float:
-        return float(self.means[action] + self.c * math.sqrt(level) * self.widths[action])
+    def level_after(self, played: int) -> float:
+        return math.log(played + 1)
 
-    def learn(self, action: int, turn: arena.Turn) -> None:
-        self.average(action, turn.payoff)
+    def index(self, action: int, log_t: float) -> float:
+        return float(self.means[action] + self.c * math.sqrt(log_t) * self.widths[action])  # widths: 1/sqrt(pulls)
+
+    def learn(self, turn: arena.Turn) -> None:
+        self.average(turn.action, turn.payoff)
 
 
 @arena.register(groups=["learners"])
-class Ucb1(IndexPolicy, compiled=True):
+class Ucb1(arena.IndexPolicy, compiled=True):
     """Plays each action once, and then the one with the highest `mean reward + sqrt(2 ln n / pulls)` after n rounds.
 
     In a stochastic bandit, an arm that is worse than the best by Δ costs at most `8 ln T / Δ + (1 + π²/3)·Δ` rewards.
@@ -168,12 +88,15 @@ class Ucb1(IndexPolicy, compiled=True):
     def level_after(self, played: int) -> float:
         return math.log(max(played, 1))
 
-    def index(self, action: int, level: float) -> float:
-        return float(self.means[action] + math.sqrt(2 * level) * self.widths[action])
+    def index(self, action: int, log_n: float) -> float:
+        return float(self.means[action] + math.sqrt(2 * log_n) * self.widths[action])  # widths: 1/sqrt(pulls)
+
+    def learn(self, turn: arena.Turn) -> None:
+        self.average(turn.action, turn.reward)
 
 
 @arena.register(groups=["learners"], examples=["kl_ucb(c=3)"])
-class KlUcb(IndexPolicy, compiled=True):
+class KlUcb(arena.IndexPolicy, compiled=True):
     """Plays the action that could most plausibly have the highest mean reward, untried actions first.
 
     An action's index in round t is the greatest q with `pulls·KL(mean, q) ≤ ln t + c·ln ln t`, where KL is the
@@ -190,7 +113,8 @@ class KlUcb(IndexPolicy, compiled=True):
     def start(self, seat: arena.Seat) -> None:
         super().start(seat)
         # An index is concave in the level, so its tangent at the last solution is a close ceiling.
-        self.intercepts, self.slopes = np.full(seat.n_actions, math.inf), np.zeros(seat.n_actions)
+        self.intercepts = np.full(seat.n_actions, math.inf)
+        self.slopes = np.zeros(seat.n_actions)
 
     def level_after(self, played: int) -> float:
         log_round = math.log(played + 1)
@@ -209,21 +133,23 @@ class KlUcb(IndexPolicy, compiled=True):
     def ceiling(self, action: int, level: float) -> float:
         return float(self.intercepts[action] + self.slopes[action] * level)
 
-    def clears_bar(self) -> bool:
-        mean, pulls = float(self.means[self.leader]), float(self.pulls[self.leader])
-        return mean > self.bar or (self.bar < 1 and pulls * divergence(mean, self.bar) < self.level)
+    def exceeds(self, action: int, level: float, bar: float) -> bool:
+        mean, pulls = float(self.means[action]), float(self.pulls[action])
+        return mean > bar or (bar < 1 and pulls * divergence(mean, bar) < level)
 
     def fill_indices(self, level: float) -> None:
-        best = self.indices[self.leader] = self.index(self.leader, level)
+        best = self.index(self.leader, level)
+        self.indices[self.leader] = best
         for action in range(len(self.indices)):
             if action != self.leader:
-                ceiling = self.ceiling(action, level) if self.uses_bar else math.inf
+                ceiling = self.ceiling(action, level) if self.is_lazy else math.inf
                 self.indices[action] = ceiling if ceiling < best else self.index(action, level)
                 best = max(best, self.indices[action])
 
-    def learn(self, action: int, turn: arena.Turn) -> None:
-        self.average(action, turn.reward)
-        self.intercepts[action], self.slopes[action] = 1.0, 0.0
+    def learn(self, turn: arena.Turn) -> None:
+        self.average(turn.action, turn.reward)
+        self.intercepts[turn.action] = 1.0
+        self.slopes[turn.action] = 0.0
 
 
 def divergence(mean: float, other: float) -> float:

@@ -8,8 +8,6 @@ from numpy.random import Generator
 
 import arena
 
-LOSSES, WINS = 0, 1
-
 
 @arena.register(groups=["learners"], examples=['thompson(posterior="normal")'])
 class Thompson(arena.Strategy, compiled=True):
@@ -29,36 +27,33 @@ class Thompson(arena.Strategy, compiled=True):
     posterior: Literal["beta", "normal"] | None = None
 
     def start(self, seat: arena.Seat) -> None:
-        self.is_normal = self.posterior == "normal" or (self.posterior is None and "deviation" in seat.rules)
-        self.normal = NormalPosteriors(seat, seat.n_actions if self.is_normal else 0)
-        self.beta = BetaPosteriors(0 if self.is_normal else seat.n_actions)
+        self.family = self.posterior or ("normal" if "deviation" in seat.rules else "beta")
+        self.beliefs = arena.BetaSampler(seat.n_actions) if self.family == "beta" else NormalSampler(seat)
         self.draws = np.zeros(seat.n_actions)
 
     def act(self) -> int:
-        draws, rng = self.draws, self.rng
-        if self.is_normal:
-            for action in range(len(draws)):
-                draws[action] = self.normal.draw(action, rng)
-        else:
-            for action in range(len(draws)):
-                draws[action] = self.beta.draw_odds(action, rng)
-        return arena.argmax(draws, rng)
+        for action in range(len(self.draws)):
+            self.draws[action] = self.beliefs.draw(action, self.rng)
+        return arena.argmax(self.draws, self.rng)
 
     def observe(self, turn: arena.Turn) -> None:
-        if self.is_normal:
-            self.normal.update(turn.action, turn.payoff)
+        if self.family == "beta":
+            self.beliefs.update(turn.action, self.rng.random() < turn.reward)
         else:
-            self.beta.update(turn.action, int(self.rng.random() < turn.reward))
+            self.beliefs.update(turn.action, turn.payoff)
 
 
-class NormalPosteriors:
+class NormalSampler:
     """Beliefs about the means of normal payoffs whose standard deviation is known."""
 
-    def __init__(self, seat: arena.Seat, size: int) -> None:
+    def __init__(self, seat: arena.Seat) -> None:
         span = seat.high - seat.low
-        self.deviation, prior = float(seat.rules.get("deviation", span / 2)), span / 6
-        self.means, self.errors = np.full(size, seat.low + span / 2), np.full(size, prior)
-        self.counts = np.full(size, (self.deviation / prior) ** 2 if prior else 0.0)  # the prior is worth some pulls
+        prior_error = span / 6
+        self.deviation = float(seat.rules.get("deviation", span / 2))
+        self.means = np.full(seat.n_actions, seat.low + span / 2)
+        self.errors = np.full(seat.n_actions, prior_error)
+        prior_pulls = (self.deviation / prior_error) ** 2 if prior_error else 0.0  # what the prior is worth
+        self.counts = np.full(seat.n_actions, prior_pulls)
 
     def draw(self, action: int, rng: Generator) -> float:
         """A draw of an action's mean."""
@@ -69,43 +64,3 @@ class NormalPosteriors:
         self.counts[action] += 1.0
         self.means[action] += (payoff - self.means[action]) / self.counts[action]
         self.errors[action] = self.deviation / math.sqrt(self.counts[action])
-
-
-class BetaPosteriors:
-    """Beliefs about the chances of coins, drawn exactly and several times as fast as by `rng.beta`.
-
-    The odds of a Beta(a, b) chance are a Gamma(a) draw over a Gamma(b) draw. For Gamma(a), propose `d·(1 + y)³` with
-    `d = a − 1/3` and y normal with variance 1/(9d), and accept it with chance `exp(3d·remainder(y))`: Marsaglia and
-    Tsang, A simple method for generating gamma variables, 2000. Here one coin accepts or rejects both proposals.
-    """
-
-    def __init__(self, size: int) -> None:
-        self.shapes = np.full((size, 2), 2 / 3)  # d, for the losses and the wins
-        self.scales = 1 / np.sqrt(9 * self.shapes)
-
-    def draw_odds(self, action: int, rng: Generator) -> float:
-        """The odds `p / (1 − p)` of a draw of an action's chance p."""
-        wins, losses = self.shapes[action, WINS], self.shapes[action, LOSSES]
-        while True:
-            x = self.scales[action, WINS] * rng.standard_normal()
-            y = self.scales[action, LOSSES] * rng.standard_normal()
-            coin, least = rng.random(), 1 + min(0.0, x, y)
-            # The first test needs no logarithm and nearly always decides, as remainder(y) ≥ −y⁴ / (4·least).
-            if coin * least > 0.75 * (wins * (x * x) * (x * x) + losses * (y * y) * (y * y)) or (
-                least > 0 and math.log(1 - coin) < 3 * (wins * _remainder(x) + losses * _remainder(y))
-            ):
-                return float(wins * _cube(1 + x) / (losses * _cube(1 + y)))
-
-    def update(self, action: int, outcome: int) -> None:
-        """Count a win (1) or a loss (0)."""
-        self.shapes[action, outcome] += 1.0
-        self.scales[action, outcome] = 1 / math.sqrt(9 * self.shapes[action, outcome])
-
-
-def _cube(value: float) -> float:
-    return value * value * value
-
-
-def _remainder(y: float) -> float:
-    """What is left of `ln(1 + y)` after three terms of its series."""
-    return math.log(1 + y) - y + y * y / 2 - _cube(y) / 3

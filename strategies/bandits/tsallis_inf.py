@@ -32,11 +32,8 @@ class TsallisInf(arena.Strategy, compiled=True):
 
     def observe(self, turn: arena.Turn) -> None:
         self.losses[turn.action] += (1 - turn.reward) / max(self.chances[turn.action], LEAST_CHANCE)
-        least = math.inf
-        for action in range(len(self.losses)):
-            least = min(least, self.losses[action])
-        for action in range(len(self.losses)):
-            self.losses[action] -= least
+        least = min(self.losses)
+        self.losses -= least
         self.round += 1
         self.normalise(self.z - least)
 
@@ -45,10 +42,12 @@ class TsallisInf(arena.Strategy, compiled=True):
         root = math.sqrt(self.round)
         while True:
             z = min(z, -root)  # no chance is above 1
-            total, slope = 0.0, 0.0
+            total = 0.0
+            slope = 0.0
             for action in range(len(self.losses)):
                 ratio = root / (self.losses[action] - z)
-                self.chances[action] = chance = ratio * ratio
+                chance = ratio * ratio
+                self.chances[action] = chance
                 total += chance
                 slope += chance * ratio
             if abs(total - 1) < PRECISION:

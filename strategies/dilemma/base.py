@@ -6,6 +6,8 @@ import numpy as np
 
 import arena
 
+from ..feedback import check_sees_opponent
+
 C, D = 0, 1
 
 
@@ -22,7 +24,7 @@ def _cooperative_action(by_payoffs: int | None, names: Sequence[str]) -> int:
         return by_payoffs
     if len(names) != 2:
         return 0
-    return int(names[0].lower() in ("d", "defect", "defection"))
+    return 1 if names[0].lower() in ("d", "defect", "defection") else 0
 
 
 def payoff_tables(seat: arena.Seat) -> tuple[list[float], list[float]]:
@@ -39,8 +41,8 @@ class DilemmaStrategy(arena.Strategy):
     """Plays any game of two players with two actions each. A subclass gives `choose` and `learn`, in C and D."""
 
     def fits(self, seat: arena.Seat) -> str | None:
-        if not seat.sees_opponent:
-            return "it must see the moves of one opponent"
+        if reason := check_sees_opponent(seat):
+            return reason
         if seat.n_actions != 2 or seat.n_opponent_actions != 2:
             return "it needs two actions for each player, to cooperate and to defect"
         return None

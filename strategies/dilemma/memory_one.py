@@ -8,7 +8,7 @@ import numpy as np
 
 import arena
 
-from .base import DilemmaStrategy, payoff_tables
+from .base import C, D, DilemmaStrategy, payoff_tables
 
 OUTCOMES = ("CC", "CD", "DC", "DD")  # own move first
 ROUNDING = 1e-12
@@ -33,11 +33,13 @@ class MemoryOne(DilemmaStrategy, compiled=True):
 
     def start(self, seat: arena.Seat) -> None:
         super().start(seat)
-        self.after, self.chance = np.array(self.chances_in(seat), float), self.opening
-        self.draws = any(0 < chance < 1 for chance in (self.opening, *self.after))
+        self.after = np.array(self.chances_in(seat), float)
+        self.chance = self.opening
+        self.is_random = any(0 < chance < 1 for chance in (self.opening, *self.after))
 
     def choose(self) -> int:
-        return int(self.chance <= (self.rng.random() if self.draws else 0.0))
+        coin = self.rng.random() if self.is_random else 0.0
+        return C if coin < self.chance else D
 
     def learn(self, own: int, other: int) -> None:
         self.chance = self.after[2 * own + other]
@@ -141,15 +143,15 @@ def gtft(generosity: arena.Probability | None = None) -> MemoryOne:
 
     Nowak and Sigmund, Tit for tat in heterogeneous populations, 1992.
     """
-    return MemoryOne(chances=_generous if generosity is None else (1, generosity, 1, generosity))
+    return MemoryOne(chances=_generous_chances if generosity is None else (1, generosity, 1, generosity))
 
 
-def _generous(seat: arena.Seat) -> Sequence[float]:
+def _generous_chances(seat: arena.Seat) -> Sequence[float]:
     (reward, sucker, temptation, punishment), _ = payoff_tables(seat)
     if reward <= sucker or temptation <= punishment:
         raise arena.InputError("its default generosity needs payoffs with R > S and T > P; give generosity=")
     generosity = min(1 - (temptation - reward) / (reward - sucker), (reward - punishment) / (temptation - punishment))
-    return 1.0, _rounded(generosity), 1.0, _rounded(generosity)
+    return 1.0, _snap(generosity), 1.0, _snap(generosity)
 
 
 @arena.register(examples=["zero_determinant(slope=1/3, baseline=1, phi=3/26)"])
@@ -169,7 +171,7 @@ def zero_determinant(
 
     Press and Dyson, Iterated prisoner's dilemma contains strategies that dominate any evolutionary opponent, 2012.
     """
-    return MemoryOne(chances=functools.partial(_enforcing, slope=slope, baseline=baseline, phi=phi))
+    return MemoryOne(chances=functools.partial(_zero_determinant_chances, slope=slope, baseline=baseline, phi=phi))
 
 
 @arena.register(groups=["classics"])
@@ -181,7 +183,7 @@ def zd_extort_2() -> MemoryOne:
 
     Stewart and Plotkin, Extortion and cooperation in the prisoner's dilemma, 2012.
     """
-    return MemoryOne(chances=functools.partial(_enforcing, slope=0.5, baseline="punishment", share=0.5))
+    return MemoryOne(chances=functools.partial(_zero_determinant_chances, slope=0.5, baseline="punishment", share=0.5))
 
 
 @arena.register(groups=["classics"])
@@ -193,17 +195,19 @@ def zd_gtft_2() -> MemoryOne:
 
     Stewart and Plotkin, Extortion and cooperation in the prisoner's dilemma, 2012.
     """
-    return MemoryOne(chances=functools.partial(_enforcing, slope=0.5, baseline="reward"))
+    return MemoryOne(chances=functools.partial(_zero_determinant_chances, slope=0.5, baseline="reward"))
 
 
-def _enforcing(
+def _zero_determinant_chances(
     seat: arena.Seat, slope: float, baseline: float | str, phi: float | None = None, share: float = 1.0
 ) -> Sequence[float]:
     """The chances of a zero-determinant strategy. Without `phi`, it takes that `share` of the most that is allowed."""
     own, other = payoff_tables(seat)
-    level = own[0 if baseline == "reward" else 3] if isinstance(baseline, str) else baseline
+    reward, _, _, punishment = own
+    level = {"reward": reward, "punishment": punishment}[baseline] if isinstance(baseline, str) else baseline
     excesses = [slope * (mine - level) - (theirs - level) for mine, theirs in zip(own, other, strict=True)]
-    repeats, negligible = (1, 1, 0, 0), ROUNDING * max(map(abs, own + other))
+    repeats = (1, 1, 0, 0)
+    negligible = ROUNDING * max(map(abs, own + other))
     for outcome, repeat, excess in zip(OUTCOMES, repeats, excesses, strict=True):
         if (excess if repeat else -excess) > negligible:
             raise arena.InputError(
@@ -212,15 +216,19 @@ def _enforcing(
             )
     if (widest := max(map(abs, excesses))) <= negligible:
         raise arena.InputError("these payoffs obey its relation whatever is played, so it has nothing to enforce")
-    if phi is not None and _rounded(phi * widest) > 1:
+    if phi is not None and _snap(phi * widest) > 1:
         raise arena.InputError(f"at these payoffs phi can be at most {1 / widest:.6g}")
     step = share / widest if phi is None else phi
     return [
-        _rounded(repeat + step * excess * (abs(excess) > negligible))
+        _snap(repeat + step * excess) if abs(excess) > negligible else float(repeat)
         for repeat, excess in zip(repeats, excesses, strict=True)
     ]
 
 
-def _rounded(chance: float) -> float:
+def _snap(chance: float) -> float:
     """Exactly 0 or 1 where only rounding error says otherwise."""
-    return 0.0 if abs(chance) < ROUNDING else 1.0 if abs(chance - 1) < ROUNDING else chance
+    if abs(chance) < ROUNDING:
+        return 0.0
+    if abs(chance - 1) < ROUNDING:
+        return 1.0
+    return chance

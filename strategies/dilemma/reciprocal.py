@@ -6,6 +6,7 @@ import numpy as np
 
 import arena
 
+from ..feedback import check_sees_opponent
 from .base import C, D, DilemmaStrategy, cooperative_actions
 
 
@@ -28,14 +29,14 @@ class TitForTat(arena.Strategy, compiled=True):
         return cooperative_actions(seat)[0] if seat.n_actions == 2 else seat.cooperation or 0
 
     def fits(self, seat: arena.Seat) -> str | None:
-        if not seat.sees_opponent:
-            return "it must see the moves of one opponent"
-        self.first_move(seat)
+        if reason := check_sees_opponent(seat):
+            return reason
+        self.first_move(seat)  # raises if there is no such action
         return None if seat.n_opponent_actions == seat.n_actions else "it needs as many actions as its opponent has"
 
     def start(self, seat: arena.Seat) -> None:
         self.next = self.first_move(seat)
-        self.copies = np.array(_copies(seat))
+        self.copies = np.array(_match_actions(seat))
 
     def act(self) -> int:
         return int(self.next)
@@ -44,7 +45,7 @@ class TitForTat(arena.Strategy, compiled=True):
         self.next = self.copies[turn.opponent_action]
 
 
-def _copies(seat: arena.Seat) -> list[int]:
+def _match_actions(seat: arena.Seat) -> list[int]:
     """For each action of the opponent, the seat's action that is the same."""
     theirs = seat.opponent_actions or ()
     if seat.cooperation is None and set(theirs) == set(seat.actions):
@@ -67,13 +68,13 @@ class GoByMajority(DilemmaStrategy, compiled=True):
 
     def start(self, seat: arena.Seat) -> None:
         super().start(seat)
-        self.grievance = int(self.tie == "D")  # each D adds one, each C takes one away
+        self.grievance = 1 if self.tie == "D" else 0  # each D adds one, each C takes one away
 
     def choose(self) -> int:
-        return int(self.grievance > 0)
+        return D if self.grievance > 0 else C
 
     def learn(self, own: int, other: int) -> None:
-        self.grievance += 2 * other - 1
+        self.grievance += 1 if other == D else -1
 
 
 @arena.register(groups=["classics"])
@@ -96,7 +97,7 @@ class Gradual(DilemmaStrategy, compiled=True):
         self.answer = 0  # the moves left of it; the last two are the Cs
 
     def choose(self) -> int:
-        return int(self.answer > 2)
+        return D if self.answer > 2 else C
 
     def learn(self, own: int, other: int) -> None:
         self.defections += other
@@ -120,7 +121,7 @@ class FirstByShubik(DilemmaStrategy, compiled=True):
         self.run = 0  # the Ds left of it
 
     def choose(self) -> int:
-        return int(self.run > 0)
+        return D if self.run > 0 else C
 
     def learn(self, own: int, other: int) -> None:
         self.run = max(0, self.run - 1)
@@ -146,21 +147,27 @@ class OmegaTft(DilemmaStrategy, compiled=True):
 
     def start(self, seat: arena.Seat) -> None:
         super().start(seat)
-        self.deadlock, self.randomness = 0, 0
-        self.next, self.seen = C, -1
+        self.deadlock = 0
+        self.randomness = 0
+        self.next = C
+        self.seen = C  # the opponent's last move
+        self.is_first_round = True
 
     def choose(self) -> int:
         return self.next
 
     def learn(self, own: int, other: int) -> None:
         before = self.seen
-        self.next = self.seen = other
-        if before < 0:
+        self.seen = other
+        self.next = other
+        if self.is_first_round:
+            self.is_first_round = False
             return
         if self.deadlock >= self.deadlock_threshold:
             self.next = C
             self.deadlock = self.deadlock + 1 if self.deadlock == self.deadlock_threshold else 0
             return
+        # Sums, because against an erratic opponent branches would be mispredicted.
         self.randomness += int(other != before) + int(other != own) - int(other == before == C)
         if self.randomness >= self.randomness_threshold:
             self.next = D

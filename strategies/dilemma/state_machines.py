@@ -27,12 +27,12 @@ class FiniteStateMachine(DilemmaStrategy, compiled=True):
     states: str
 
     def fits(self, seat: arena.Seat) -> str | None:
-        _tables(self.states)
+        _parse_states(self.states)  # raises if the text is wrong
         return super().fits(seat)
 
     def start(self, seat: arena.Seat) -> None:
         super().start(seat)
-        self.moves, self.successors = _tables(self.states)
+        self.moves, self.successors = _parse_states(self.states)
         self.state = 0
 
     def choose(self) -> int:
@@ -43,14 +43,17 @@ class FiniteStateMachine(DilemmaStrategy, compiled=True):
 
 
 @functools.lru_cache(maxsize=4096)
-def _tables(text: str) -> tuple[arena.Ints, arena.Ints]:
+def _parse_states(text: str) -> tuple[arena.Ints, arena.Ints]:
     """The move of each state, and its four successors."""
     numbers: dict[str, int] = {}
-    moves, targets = [], []
+    moves = []
+    targets = []
     for line in filter(None, map(str.strip, re.split(r"[;\n]", text))):
         if not (state := _STATE.fullmatch(line)):
             raise arena.InputError(f"its state {line!r:.60} must read like 'nice: C -> nice, cross'")
-        name, move, named = state[1], state[2], re.findall(r"\w+", state[3])
+        name = state[1]
+        move = state[2]
+        named = re.findall(r"\w+", state[3])
         if name in numbers:
             raise arena.InputError(f"its state {name!r} is given twice")
         if len(named) not in (1, 2, 4):

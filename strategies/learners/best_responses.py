@@ -4,7 +4,6 @@ import numpy as np
 
 import arena
 
-from ..seekers.exp3m import round_dependently
 from .follow_the_leader import Ftl
 
 
@@ -59,8 +58,7 @@ class Nash(arena.Strategy, compiled=True):
         if seat.symmetric and self.equilibrium is None:
             profiles = [profile for profile in profiles if np.allclose(profile, profile[0])] or profiles
         self.chances = profiles[self.equilibrium or 0][seat.index]
-        self.order, self.picks = np.arange(seat.n_sites), np.zeros(seat.n_picks, np.int64)
+        self.rounding = arena.DependentRounding(seat.n_sites, seat.n_picks)
 
     def pick(self) -> arena.Ints:
-        round_dependently(self.chances, self.order, self.picks, self.rng)
-        return self.picks
+        return self.rounding.draw(self.chances, self.rng)

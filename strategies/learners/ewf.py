@@ -6,12 +6,7 @@ import numpy as np
 
 import arena
 
-from .follow_the_leader import add
-
-
-def needs_rewards(seat: arena.Seat) -> str | None:
-    """Why a full-information learner cannot play in a seat, or None if it can."""
-    return None if seat.sees_rewards else "it must see what every action would have earned"
+from ..feedback import check_sees_rewards
 
 
 @arena.register("hedge")
@@ -28,23 +23,24 @@ class Ewf(arena.Strategy, compiled=True):
     eta: arena.NonNegative | None = None
 
     def fits(self, seat: arena.Seat) -> str | None:
-        return needs_rewards(seat)
+        return check_sees_rewards(seat)
 
     def start(self, seat: arena.Seat) -> None:
-        self.tuning = 8 * math.log(seat.n_actions)
-        self.anytime = self.eta is None and seat.rounds is None
-        self.rate = math.sqrt(self.tuning / (seat.rounds or 1)) if self.eta is None else self.eta
-        self.scores, self.chances = np.zeros(seat.n_actions), np.zeros(seat.n_actions)
+        self.scores = np.zeros(seat.n_actions)
+        self.chances = np.zeros(seat.n_actions)
+        self.rounds = seat.rounds
         self.played = 0
+        self.tuning = 8 * math.log(seat.n_actions)
+        self.rate = math.sqrt(self.tuning / (seat.rounds or 1)) if self.eta is None else self.eta
 
     def act(self) -> int:
         arena.softmax(self.scores, self.chances, self.rate)
         return arena.draw(self.chances, self.rng)
 
     def observe(self, turn: arena.Turn) -> None:
-        add(self.scores, turn.rewards)
+        self.scores += turn.rewards
         self.played += 1
-        if self.anytime:
+        if self.eta is None and self.rounds is None:
             self.rate = math.sqrt(self.tuning / (self.played + 1))
 
 
@@ -68,21 +64,24 @@ class OptimisticEwf(arena.Strategy, compiled=True):
     block: arena.PositiveCount | None = None
 
     def fits(self, seat: arena.Seat) -> str | None:
-        return needs_rewards(seat)
+        return check_sees_rewards(seat)
 
     def start(self, seat: arena.Seat) -> None:
         size = seat.n_actions
-        self.tuning, self.adaptive, self.rate = 2 * math.log(size), self.eta is None, self.eta or 0.0
-        self.length, self.growth, self.played = self.block or 1, int(self.block is None), 0
+        self.tuning = 2 * math.log(size)
+        self.length = self.block or 1
+        self.played = 0  # of this block
         self.scores = np.zeros(size)  # S + latest
-        self.latest, self.current, self.errors = np.zeros(size), np.zeros(size), 0.0
+        self.latest = np.zeros(size)
+        self.current = np.zeros(size)
+        self.errors = 0.0
         self.chances = np.full(size, 1 / size)
 
     def act(self) -> int:
         return arena.draw(self.chances, self.rng)
 
     def observe(self, turn: arena.Turn) -> None:
-        add(self.current, turn.rewards)
+        self.current += turn.rewards
         self.played += 1
         if self.played == self.length:
             self.end_block()
@@ -93,9 +92,11 @@ class OptimisticEwf(arena.Strategy, compiled=True):
             error = self.current[action] - self.latest[action]
             least, greatest = min(least, error), max(greatest, error)
             self.scores[action] += self.current[action] + error
-            self.latest[action], self.current[action] = self.current[action], 0.0
+            self.latest[action] = self.current[action]
+            self.current[action] = 0.0
         self.errors += (greatest - least) * (greatest - least)
-        self.length, self.played = self.length + self.growth, 0
-        if self.adaptive:
-            self.rate = math.sqrt(self.tuning / (self.length * self.length + self.errors))
-        arena.softmax(self.scores, self.chances, self.rate)
+        self.played = 0
+        if self.block is None:
+            self.length += 1
+        eta = math.sqrt(self.tuning / (self.length * self.length + self.errors)) if self.eta is None else self.eta
+        arena.softmax(self.scores, self.chances, eta)

@@ -2,19 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
 import arena
 
+from ..feedback import check_sees_rewards
+
 Scale = Annotated[float, arena.Interval(0, 1e100, open=True)]
-
-
-def add(totals: arena.Floats, rewards: arena.Floats) -> None:
-    """Add each reward to its total."""
-    for site in range(len(totals)):
-        totals[site] += rewards[site]
 
 
 @arena.register
@@ -27,41 +23,52 @@ class Ftl(arena.Strategy, compiled=True):
     """
 
     def fits(self, seat: arena.Seat) -> str | None:
-        return None if seat.sees_rewards else "it must see the reward of every action"
+        return check_sees_rewards(seat)
 
     def start(self, seat: arena.Seat) -> None:
-        self.scores, self.picks = np.zeros(seat.n_sites), np.zeros(seat.n_picks, np.int64)
+        self.scores = np.zeros(seat.n_sites)
+        self.picks = np.zeros(seat.n_picks, np.int64)
 
     def pick(self) -> arena.Ints:
         arena.top_k(self.scores, self.picks, self.rng)
         return self.picks
 
     def observe(self, turn: arena.Turn) -> None:
-        add(self.scores, turn.site_rewards)
+        self.scores += turn.site_rewards
 
 
 class PerturbedLeader(arena.Strategy):
     """Picks the sites that lead in `score + spread·(Z − complexity)`, or with chance `mixing` a uniform subset."""
 
-    def prepare(self, seat: arena.Seat, scale: float | None, resamples: int | None) -> None:
-        """Set up the state. What is None follows `tune`."""
+    if TYPE_CHECKING:  # parameters, which each subclass declares in an order of its own
+        scale: float | None = None
+        resamples: int | None = None
+
+    def start(self, seat: arena.Seat) -> None:
+        """Set up the state. A subclass then changes what it must, and calls `tune`."""
         sites, picks = seat.n_sites, seat.n_picks
-        self.scores, self.complexities, self.perturbed = np.zeros(sites), np.zeros(sites), np.zeros(sites)
-        self.order, self.picks = np.arange(sites), np.zeros(picks, np.int64)
-        self.redrawn, self.steps, self.waits = np.zeros(picks, np.int64), np.zeros(sites), np.zeros(picks)
+        self.scores = np.zeros(sites)
+        self.complexities = np.zeros(sites)
+        self.perturbed = np.zeros(sites)
+        self.order = np.arange(sites)
+        self.picks = np.zeros(picks, np.int64)
+        self.redrawn = np.zeros(picks, np.int64)
+        self.steps = np.zeros(sites)  # what each redraw adds, for the sites that have yet to come up again
+        self.waits = np.zeros(picks)  # the sum of those steps, for each pick
         self.tuning = 2 * sites / (math.log(sites / picks) + 1)  # the square of the default scale, per round
         self.redraws_per_scale = 1 / (2 * math.e * picks)
-        self.given_scale, self.given_resamples = scale or 0.0, resamples or 0
-        self.mixing, self.played, self.anytime = 0.0, 0, seat.rounds is None
+        self.mixing = 0.0
+        self.horizon = seat.rounds  # if None, it is tuned anew for every round
+        self.played = 0
 
     def tune(self, rounds: int) -> None:
-        default = math.sqrt(self.tuning * rounds)
-        self.spread = self.given_scale if self.given_scale > 0 else default
-        self.redraws = self.given_resamples if self.given_resamples > 0 else math.ceil(self.redraws_per_scale * default)
+        default_scale = math.sqrt(self.tuning * rounds)
+        self.spread = default_scale if self.scale is None else self.scale
+        self.redraws = math.ceil(self.redraws_per_scale * default_scale) if self.resamples is None else self.resamples
 
     def count_round(self) -> None:
         self.played += 1
-        if self.anytime:
+        if self.horizon is None:
             self.tune(self.played + 1)
 
     def perturb(self, site: int) -> float:
@@ -69,7 +76,7 @@ class PerturbedLeader(arena.Strategy):
         self.perturbed[site] = value
         return value
 
-    def explores(self, out: arena.Ints) -> bool:
+    def try_exploring(self, out: arena.Ints) -> bool:
         """With chance `mixing`, fill `out` with a uniform subset."""
         if self.mixing == 0 or self.rng.random() >= self.mixing:
             return False
@@ -79,7 +86,7 @@ class PerturbedLeader(arena.Strategy):
         return True
 
     def pick(self) -> arena.Ints:
-        if not self.explores(self.picks):
+        if not self.try_exploring(self.picks):
             for site in range(len(self.scores)):
                 self.perturb(site)
             arena.top_k(self.perturbed, self.picks, self.rng)
@@ -90,16 +97,19 @@ class PerturbedLeader(arena.Strategy):
 
         The number of redraws stands in for one over the site's chance, which has no closed form.
         """
-        picks, rewards, waiting = turn.picks, turn.pick_rewards, 0
+        picks = turn.picks
+        rewards = turn.pick_rewards
+        waiting = 0
         for place in range(len(picks)):
-            self.steps[picks[place]], self.waits[place] = rewards[place] - baseline, 0.0
+            self.steps[picks[place]] = rewards[place] - baseline
+            self.waits[place] = 0.0
             waiting += int(rewards[place] != baseline)
         for redraw in range(1, self.redraws + 1):
             if waiting == 0:
                 break
             for place in range(len(picks)):
                 self.waits[place] += self.steps[picks[place]]
-            if redraw < self.redraws and (self.explores(self.redrawn) or self.redraw(picks)):
+            if redraw < self.redraws and (self.try_exploring(self.redrawn) or self.redraw(picks)):
                 for site in self.redrawn:
                     waiting -= int(self.steps[site] != 0)
                     self.steps[site] = 0.0
@@ -109,7 +119,8 @@ class PerturbedLeader(arena.Strategy):
 
     def redraw(self, picks: arena.Ints) -> bool:
         """Fill `redrawn` with new leaders, or give up as soon as no site that still waits can be among them."""
-        best, ahead = -math.inf, 0
+        best = -math.inf
+        ahead = 0
         for site in picks:
             if self.steps[site] != 0:
                 best = max(best, self.perturb(site))
@@ -147,17 +158,18 @@ class Fpl(PerturbedLeader, compiled=True):
         return f"its prior has {len(self.prior)} weights for {seat.n_sites} {'sites' if seat.picks else 'actions'}"
 
     def start(self, seat: arena.Seat) -> None:
-        self.prepare(seat, self.scale, self.resamples)
+        super().start(seat)
         if self.prior is not None:
             self.complexities = -np.log(self.prior)
         self.informed = seat.sees_rewards
         if self.informed:
-            self.tuning, self.anytime = seat.n_picks / (2 * math.log(max(2, seat.n_actions))), self.scale is None
-        self.tune(1 if self.anytime else seat.rounds or 1)
+            self.tuning = seat.n_picks / (2 * math.log(max(2, seat.n_actions)))
+            self.horizon = None if self.scale is None else 1  # a given scale suits any horizon
+        self.tune(self.horizon or 1)
 
     def observe(self, turn: arena.Turn) -> None:
         if self.informed:
-            add(self.scores, turn.site_rewards)
+            self.scores += turn.site_rewards
         else:
             self.resample(turn, 1.0)
         self.count_round()
@@ -180,7 +192,7 @@ class FplGr(PerturbedLeader, compiled=True):
     resamples: arena.PositiveCount | None = None
 
     def start(self, seat: arena.Seat) -> None:
-        self.prepare(seat, self.scale, self.resamples)
+        super().start(seat)
         self.tune(seat.rounds or 1)
 
     def observe(self, turn: arena.Turn) -> None:
@@ -208,15 +220,17 @@ class FplUe(PerturbedLeader, compiled=True):
     resamples: arena.PositiveCount | None = None
 
     def start(self, seat: arena.Seat) -> None:
-        self.prepare(seat, self.scale, self.resamples)
-        self.tuning, self.redraws_per_scale = self.tuning / 2, 3.0
-        self.mixing, self.tunes_mixing = self.gamma or 0.0, self.gamma is None
+        super().start(seat)
+        self.tuning /= 2
+        self.redraws_per_scale = 3.0
         self.tune(seat.rounds or 1)
 
     def tune(self, rounds: int) -> None:
-        PerturbedLeader.tune(self, rounds)
-        if self.tunes_mixing:
+        super().tune(rounds)
+        if self.gamma is None:
             self.mixing = min(1.0, len(self.scores) / (len(self.picks) * math.sqrt(self.tuning * rounds)))
+        else:
+            self.mixing = self.gamma
 
     def observe(self, turn: arena.Turn) -> None:
         self.resample(turn, 0.0)

@@ -6,6 +6,8 @@ import numpy as np
 
 import arena
 
+from ..feedback import check_sees_others
+
 MAX_VALUES = 10**6
 
 
@@ -31,8 +33,8 @@ class QLearning(arena.Strategy, compiled=True):
     initial: arena.Probability = 1.0
 
     def fits(self, seat: arena.Seat) -> str | None:
-        if not seat.sees_rewards or seat.n_seats == 1:
-            return "it must see the others' moves"
+        if reason := check_sees_others(seat):
+            return reason
         if seat.n_opponent_actions * seat.n_actions**2 > MAX_VALUES:
             return f"its table would hold more than {MAX_VALUES:,} values"
         return None
@@ -40,17 +42,18 @@ class QLearning(arena.Strategy, compiled=True):
     def start(self, seat: arena.Seat) -> None:
         self.state = seat.n_opponent_actions * seat.n_actions
         self.values = np.full((self.state + 1, seat.n_actions), self.initial / (1 - self.discount))
-        self.n_actions, self.played, self.allowance = seat.n_actions, 0, self.decay or np.inf
+        self.n_actions = seat.n_actions
+        self.played = 0
 
     def act(self) -> int:
-        if self.rng.random() < min(self.epsilon, self.allowance / (self.played + 1)):
+        epsilon = self.epsilon if self.decay is None else min(self.epsilon, self.decay / (self.played + 1))
+        if self.rng.random() < epsilon:
             return arena.below(self.n_actions, self.rng)
         return arena.argmax(self.values[self.state], self.rng)
 
     def observe(self, turn: arena.Turn) -> None:
-        following, best = turn.opponent_profile * self.n_actions + turn.action, 0.0
-        for action in range(self.n_actions):
-            best = max(best, self.values[following, action])
-        surprise = turn.reward + self.discount * best - self.values[self.state, turn.action]
-        self.values[self.state, turn.action] += self.step_size * surprise
-        self.state, self.played = following, self.played + 1
+        next_state = turn.opponent_profile * self.n_actions + turn.action
+        target = turn.reward + self.discount * max(self.values[next_state])
+        self.values[self.state, turn.action] += self.step_size * (target - self.values[self.state, turn.action])
+        self.state = next_state
+        self.played += 1

@@ -4,7 +4,7 @@ import numpy as np
 
 import arena
 
-from .ewf import needs_rewards
+from ..feedback import check_sees_rewards
 
 MAX_SWAP_ACTIONS = 200  # a round then takes about a millisecond
 LEAST_RATE = 1e-9  # links every pair of actions, so that there is just one stationary distribution
@@ -21,10 +21,11 @@ class RegretMatching(arena.Strategy, compiled=True):
     """
 
     def fits(self, seat: arena.Seat) -> str | None:
-        return needs_rewards(seat)
+        return check_sees_rewards(seat)
 
     def start(self, seat: arena.Seat) -> None:
-        self.regrets, self.weights = np.zeros(seat.n_actions), np.zeros(seat.n_actions)
+        self.regrets = np.zeros(seat.n_actions)
+        self.weights = np.zeros(seat.n_actions)
 
     def act(self) -> int:
         if arena.total(self.weights) > 0:
@@ -54,26 +55,29 @@ class NoSwapRegret(arena.Strategy, compiled=True):
     def fits(self, seat: arena.Seat) -> str | None:
         if seat.n_actions > MAX_SWAP_ACTIONS:
             return f"it takes at most {MAX_SWAP_ACTIONS} actions, not {seat.n_actions:,}"
-        return needs_rewards(seat)
+        return check_sees_rewards(seat)
 
     def start(self, seat: arena.Seat) -> None:
         size = seat.n_actions
-        self.regrets, self.rates, self.chances = np.zeros((size, size)), np.zeros((size, size)), np.zeros(size)
+        self.regrets = np.zeros((size, size))
+        self.rates = np.zeros((size, size))
+        self.chances = np.zeros(size)
 
     def act(self) -> int:
         for played in range(len(self.chances)):
             for other in range(len(self.chances)):
                 self.rates[played, other] = max(LEAST_RATE, self.regrets[played, other])
-        stationary(self.rates, self.chances)
+        solve_stationary(self.rates, self.chances)
         return arena.draw(self.chances, self.rng)
 
     def observe(self, turn: arena.Turn) -> None:
-        rewards, played = turn.rewards, turn.action
+        rewards = turn.rewards
+        played = turn.action
         for other in range(len(rewards)):
             self.regrets[played, other] += rewards[other] - rewards[played]
 
 
-def stationary(rates: arena.Floats, out: arena.Floats) -> None:
+def solve_stationary(rates: arena.Floats, out: arena.Floats) -> None:
     """Fill `out` with the stationary distribution of a chain with these positive rates, which are overwritten.
 
     Grassmann, Taksar and Heyman's elimination never subtracts, so it is accurate however far the rates differ.
@@ -83,7 +87,8 @@ def stationary(rates: arena.Floats, out: arena.Floats) -> None:
         for target in range(last):
             leaving += rates[last, target]
         for source in range(last):
-            rates[source, last] = share = rates[source, last] / leaving
+            share = rates[source, last] / leaving
+            rates[source, last] = share
             for target in range(last):
                 rates[source, target] += share * rates[last, target]
     out[0] = 1.0

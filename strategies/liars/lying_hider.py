@@ -3,6 +3,7 @@
 import arena
 
 from ..seekers.exp3m import Exp3m
+from ..wrapper import Wrapper
 
 
 class Liar(arena.Strategy):
@@ -23,16 +24,8 @@ class Liar(arena.Strategy):
             self.lies_left = 0
 
 
-def count(hits: arena.Ints) -> int:
-    """How many checks hit."""
-    found = 0
-    for hit in hits:
-        found += hit
-    return found
-
-
 @arena.register(groups=["liars"], examples=["lying_hider(budget=5, hider=uniform)"])
-class LyingHider(Liar, compiled=True):
+class LyingHider(Liar, Wrapper, compiled=True):
     """Hides as `hider` does, and misreports one check in each of the first `budget` rounds (50).
 
     If the seeker found all that it could, one hit at random is denied; otherwise one miss at random is confirmed.
@@ -44,29 +37,23 @@ class LyingHider(Liar, compiled=True):
 
     hider: arena.Strategy = Exp3m(gamma=0.25)
 
-    def act(self) -> int:
-        return self.hider.act()
-
-    def pick(self) -> arena.Ints:
-        return self.hider.pick()
-
-    def observe(self, turn: arena.Turn) -> None:
-        self.hider.observe(turn)
+    def current(self) -> arena.Strategy:
+        return self.hider
 
     def report(self, picks: arena.Ints, hits: arena.Ints) -> None:
         if self.lies_left == 0:
             return
         self.lies_left -= 1
-        found = count(hits)
-        if found < self.most:
-            hits[self.any_place(hits, 0)] = 1
+        n_hits = sum(hits)
+        if n_hits < self.most:
+            hits[self.draw_place(hits, 0)] = 1
             return
-        denied = self.any_place(hits, 1)
-        if found == self.fewest:
-            hits[self.any_place(hits, 0)] = 1
+        denied = self.draw_place(hits, 1)
+        if n_hits == self.fewest:
+            hits[self.draw_place(hits, 0)] = 1
         hits[denied] = 0
 
-    def any_place(self, hits: arena.Ints, outcome: int) -> int:
+    def draw_place(self, hits: arena.Ints, outcome: int) -> int:
         """One of the checks that had this outcome, at random."""
         while True:
             place = arena.below(len(hits), self.rng)

@@ -30,10 +30,17 @@ class SeekerModel:
     def __init__(
         self, sites: int, checks: int, gamma: float, rate: float, baseline: float, doubt: float, drift: float = 0.0
     ) -> None:
-        self.rate, self.baseline, self.doubt, self.drift = rate, baseline, doubt, drift
-        self.checks, self.floor = checks, gamma * checks / sites
-        self.scores, self.variances, self.weights = np.zeros(sites), np.zeros(sites), np.ones(sites)
-        self.chances, self.evidence = np.full(sites, checks / sites), 0.0
+        self.rate = rate
+        self.baseline = baseline
+        self.doubt = doubt
+        self.drift = drift
+        self.checks = checks
+        self.floor = gamma * checks / sites
+        self.scores = np.zeros(sites)
+        self.variances = np.zeros(sites)
+        self.weights = np.ones(sites)
+        self.chances = np.full(sites, checks / sites)
+        self.evidence = 0.0
 
     def heeds(self, site: int) -> bool:
         """Whether a report on this site moves its score: a learner from gains ignores the sites that it caps."""
@@ -43,7 +50,8 @@ class SeekerModel:
         """Take in a round: 1 for each site that was checked, and the reward that the seeker was told of there."""
         best = -math.inf
         for site in range(len(checked)):
-            chance, variance = self.chances[site], self.variances[site] + self.drift
+            chance = self.chances[site]
+            variance = self.variances[site] + self.drift
             self.evidence += log_likelihood(chance, checked[site])
             variance /= 1 + variance * (chance - self.floor) * (1 - chance)
             self.scores[site] += variance * (checked[site] - chance)
@@ -62,8 +70,11 @@ class PatternModel:
     """A seeker that ignores reports: a site's chance is how often its `recent` pattern of checks has led to a check."""
 
     def __init__(self, sites: int, checks: int) -> None:
-        self.recent, self.chances, self.evidence = np.zeros(sites, np.int64), np.full(sites, checks / sites), 0.0
-        self.seen, self.followed = np.ones(PATTERNS), np.full(PATTERNS, checks / sites)
+        self.recent = np.zeros(sites, np.int64)
+        self.chances = np.full(sites, checks / sites)
+        self.evidence = 0.0
+        self.seen = np.ones(PATTERNS)
+        self.followed = np.full(PATTERNS, checks / sites)
 
     def follow(self, checked: arena.Ints) -> None:
         for site in range(len(checked)):
@@ -77,11 +88,11 @@ class PatternModel:
 
 def default_models(sites: int, checks: int) -> tuple[SeekerModel, ...]:
     """The kinds of seeker that a hider weighs against each other. The first has a head start."""
-    from_gains = [SeekerModel(sites, checks, gamma, gamma * checks / sites, 0.0, 0.01) for gamma in GAMMAS]
-    from_losses = [SeekerModel(sites, checks, 0.04, rate, 1.0, 0.5) for rate in (0.1, 0.02)]
-    unknown, uniform = (
-        SeekerModel(sites, checks, 0.05, 0.1, 0.4, 1.0, 0.02),
-        SeekerModel(sites, checks, 0.05, 0.0, 1.0, 0.0),
-    )
+    from_gains = [
+        SeekerModel(sites, checks, gamma, gamma * checks / sites, baseline=0.0, doubt=0.01) for gamma in GAMMAS
+    ]
+    from_losses = [SeekerModel(sites, checks, gamma=0.04, rate=rate, baseline=1.0, doubt=0.5) for rate in (0.1, 0.02)]
+    unknown = SeekerModel(sites, checks, gamma=0.05, rate=0.1, baseline=0.4, doubt=1.0, drift=0.02)
+    uniform = SeekerModel(sites, checks, gamma=0.05, rate=0.0, baseline=1.0, doubt=0.0)
     from_gains[0].evidence = HEAD_START
     return (*from_gains, *from_losses, unknown, uniform)

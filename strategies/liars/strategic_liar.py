@@ -6,7 +6,6 @@ import numpy as np
 
 import arena
 
-from ..seekers.exp3m import round_dependently
 from .lying_hider import Liar
 from .seeker_models import PatternModel, SeekerModel, default_models
 
@@ -40,64 +39,85 @@ class StrategicLiar(Liar, compiled=True):
     def fits(self, seat: arena.Seat) -> str | None:
         if seat.reports_to is not None and not (seat.sees_opponent and seat.game):
             return "it must know the game, and see the seeker's picks"
-        return Liar.fits(self, seat)
+        return super().fits(seat)
 
     def start(self, seat: arena.Seat) -> None:
-        Liar.start(self, seat)
+        super().start(seat)
         sites, checks = seat.n_sites, seat.rules["checks"]
-        self.shadows, self.likeliest, self.habits = default_models(sites, checks), 0, PatternModel(sites, checks)
-        self.worth = np.array(seat.rules["values"]) / seat.site_payoff
-        self.picks, self.order, self.merits = np.zeros(seat.n_picks, np.int64), np.arange(sites), np.zeros(sites)
-        self.decoys, self.is_decoy = np.zeros(max(checks, sites // 2), np.int64), np.zeros(sites, np.int64)
-        self.claims, self.leverage = np.zeros(checks, np.int64), np.zeros(checks)
-        self.checked, self.told = np.zeros(sites, np.int64), np.zeros(sites)
-        self.rounds, self.rounds_left = seat.rounds or 0, seat.rounds or HORIZON
-        self.n_others = max(1, sites - len(self.decoys))
-        self.depth = DEPTH + math.log(self.n_others / len(self.decoys))
-        self.baiting, self.uncovered, self.spare = False, 0.0, 0.0
+        self.models = default_models(sites, checks)
+        self.likeliest = 0
+        self.habits = PatternModel(sites, checks)
+        self.checked = np.zeros(sites, np.int64)
+        self.told = np.zeros(sites)
 
+        self.worth = np.array(seat.rules["values"]) / seat.site_payoff
+        self.merits = np.zeros(sites)
+        self.picks = np.zeros(seat.n_picks, np.int64)
+        self.claims = np.zeros(checks, np.int64)
+        self.leverage = np.zeros(checks)
+        self.start_plan(seat)
+        self.open_account(seat)
+
+    def start_plan(self, seat: arena.Seat) -> None:
+        n_decoys = max(seat.rules["checks"], seat.n_sites // 2)
+        self.decoys = np.zeros(n_decoys, np.int64)
+        self.is_decoy = np.zeros(seat.n_sites, np.int64)
+        self.n_others = max(1, seat.n_sites - n_decoys)
+        self.depth = DEPTH + math.log(self.n_others / n_decoys)
+        self.rounds = seat.rounds
+        self.rounds_left = seat.rounds or HORIZON
+        self.baiting = False
+        self.uncovered = 0.0
+        self.spare = 0.0
+
+    def open_account(self, seat: arena.Seat) -> None:
         self.equilibrium, seeker = seat.game.equilibria()[0]
+        self.rounding = arena.DependentRounding(seat.n_sites, seat.n_picks)
         self.value = float(self.equilibrium @ (self.worth * (1 - seeker)))
         self.conceded = max(1e-9, float(self.equilibrium @ (self.worth * seeker)))
-        self.stake, self.lost = STAKE * self.conceded * max(1, self.rounds), 0.0
-        self.boldness, self.safe_picks = 0.0, np.zeros(seat.n_picks, np.int64)  # the chance of playing `picks` instead
+        self.stake = STAKE * self.conceded * (seat.rounds or 1)
+        self.lost = 0.0
+        self.boldness = 0.0  # the chance of playing `picks`, and not the equilibrium
 
-    def shadow(self) -> SeekerModel:
-        return self.shadows[self.likeliest]
+    def likeliest_model(self) -> SeekerModel:
+        return self.models[self.likeliest]
 
     def pick(self) -> arena.Ints:
         self.plan()
-        chances = self.shadow().chances
-        if self.habits.evidence > self.shadow().evidence:
-            chances, self.baiting = self.habits.chances, False
+        chances = self.likeliest_model().chances
+        if self.habits.evidence > self.likeliest_model().evidence:
+            chances = self.habits.chances
+            self.baiting = False
+        decoy_bonus = 2 if self.baiting else 0  # more than any site is worth
         for site in range(len(chances)):
-            self.merits[site] = self.worth[site] * (1 - chances[site]) + 2 * int(self.baiting) * self.is_decoy[site]
+            self.merits[site] = self.worth[site] * (1 - chances[site]) + decoy_bonus * self.is_decoy[site]
         arena.top_k(self.merits, self.picks, self.rng)
         self.boldness = max(0.0, min(1.0, (self.stake - self.lost) / (RESERVE * math.sqrt(self.conceded))))
         if self.rng.random() < self.boldness:
             return self.picks
-        round_dependently(self.equilibrium, self.order, self.safe_picks, self.rng)
-        return self.safe_picks
+        return self.rounding.draw(self.equilibrium, self.rng)
 
     def plan(self) -> None:
         """Choose the decoys, count the rounds that their lead leaves `uncovered` and the `spare` lies, and decide."""
-        shadow, flags = self.shadow(), len(self.picks)
-        arena.top_k(shadow.scores, self.decoys, self.rng)
+        model = self.likeliest_model()
+        flags = len(self.picks)
+        arena.top_k(model.scores, self.decoys, self.rng)
         self.is_decoy[:] = 0
         for decoy in self.decoys:
             self.is_decoy[decoy] = 1
-        lead, exposure = 0.0, 0.0  # of the decoys' mean score over the others'; the hits a round on the others
+        lead = 0.0  # of the decoys' mean score over the others'
+        exposure = 0.0  # the hits a round on the others
         for site in range(len(self.is_decoy)):
-            lead += shadow.scores[site] * self.weight_in_lead(site)
-            exposure += (1 - self.is_decoy[site]) * shadow.chances[site] * flags / self.n_others
-        covered = HOLD * lead * self.n_others / (shadow.rate * flags) if shadow.rate > 0 else 0.0
+            lead += model.scores[site] * self.weight_in_lead(site)
+            exposure += (1 - self.is_decoy[site]) * model.chances[site] * flags / self.n_others
+        covered = HOLD * lead * self.n_others / (model.rate * flags) if model.rate > 0 else 0.0
         self.uncovered = self.rounds_left - covered
         # A learner from losses comes back to the other sites of itself, so against it no lie is spare.
-        self.spare = self.lies_left - flags * shadow.floor * self.uncovered if shadow.baseline == 0 else 0.0
+        self.spare = self.lies_left - flags * model.floor * self.uncovered if model.baseline == 0 else 0.0
         self.baiting = (
-            shadow.baseline == 0
+            model.baseline == 0
             and self.lost < self.stake / 2
-            and lead + FEINT * shadow.rate * max(0.0, self.spare) < self.depth
+            and lead + FEINT * model.rate * max(0.0, self.spare) < self.depth
             and 0 < REACH * self.lies_left < exposure * self.uncovered
         )
 
@@ -105,15 +125,19 @@ class StrategicLiar(Liar, compiled=True):
         return 1 / len(self.decoys) if self.is_decoy[site] else -1 / self.n_others
 
     def report(self, picks: arena.Ints, hits: arena.Ints) -> None:
-        shadow, bought, helpful, exposed = self.shadow(), 0.0, 0, False
-        if self.lies_left == 0 or shadow.rate == 0:
+        model = self.likeliest_model()
+        if self.lies_left == 0 or model.rate == 0:
             return
+        bought = 0.0
+        helpful = 0
+        exposed = False
         for place in range(len(picks)):  # `leverage` is the rounds of cover that a hit there adds
             site = picks[place]
-            rounds = self.weight_in_lead(site) * self.n_others / (shadow.chances[site] * len(self.picks))
-            self.leverage[place] = rounds * self.worth[site] * int(shadow.heeds(site))
+            rounds = self.weight_in_lead(site) * self.n_others / (model.chances[site] * len(self.picks))
+            self.leverage[place] = rounds * self.worth[site] if model.heeds(site) else 0.0
             bought -= hits[place] * self.leverage[place]
-            helpful += int(self.leverage[place] > 0)
+            if self.leverage[place] > 0:
+                helpful += 1
             exposed = exposed or hits[place] > self.is_decoy[site]
         claims = self.claims[: max(self.fewest, min(self.most, helpful))]
         if len(claims) > 0:
@@ -139,10 +163,10 @@ class StrategicLiar(Liar, compiled=True):
             self.checked[site] = 1
         for site in turn.picks:
             self.told[site] += self.worth[site]
-        for index in range(len(self.shadows)):
-            self.shadows[index].follow(self.checked, self.told)
-        for index in range(len(self.shadows)):
-            if self.shadows[index].evidence > self.shadow().evidence:
+        for index in range(len(self.models)):
+            self.models[index].follow(self.checked, self.told)
+        for index in range(len(self.models)):
+            if self.models[index].evidence > self.likeliest_model().evidence:
                 self.likeliest = index
         self.habits.follow(self.checked)
         self.checked[:] = 0
@@ -151,7 +175,7 @@ class StrategicLiar(Liar, compiled=True):
         # The account has the loss to expect before the coin was tossed, so the equilibrium's luck is never staked.
         for site in self.picks:
             self.lost += self.boldness * (self.value / len(self.picks) - turn.site_rewards[site])
-        if self.rounds > 0:
-            self.rounds_left -= 1
-        else:
+        if self.rounds is None:
             self.stake += STAKE * self.conceded
+        else:
+            self.rounds_left -= 1

@@ -19,9 +19,13 @@ class ProductLaw:
     """
 
     def __init__(self, sites: int, picks: int) -> None:
-        self.sites, self.picks = sites, picks
-        self.take, self.ahead = np.zeros((sites, picks + 1)), np.zeros((sites + 1, picks + 1))
-        self.ratios, self.reach, self.behind = np.zeros(picks + 1), np.zeros(picks + 1), np.zeros(picks + 1)
+        self.sites = sites
+        self.picks = picks
+        self.take = np.zeros((sites, picks + 1))
+        self.ahead = np.zeros((sites + 1, picks + 1))
+        self.ratios = np.zeros(picks + 1)
+        self.reach = np.zeros(picks + 1)
+        self.behind = np.zeros(picks + 1)
 
     def weigh(self, weights: arena.Floats) -> None:
         """Set the law from positive weights.
@@ -29,19 +33,20 @@ class ProductLaw:
         `ratios[n]` is `e(n) / e(n − 1)`, for the elementary symmetric polynomials e of the later sites' weights.
         Unlike those, the ratios cannot overflow.
         """
-        for left in range(self.picks + 1):
-            self.ratios[left] = 0.0
+        self.ratios[:] = 0.0
         for site in range(self.sites - 1, -1, -1):
             skipped = 1.0
             for left in range(1, self.picks + 1):
                 later = self.ratios[left]
                 whole = weights[site] + later
-                self.take[site, left], self.ratios[left] = weights[site] / whole, whole * skipped
+                self.take[site, left] = weights[site] / whole
+                self.ratios[left] = whole * skipped
                 skipped = later / whole
 
     def draw(self, out: arena.Ints, rng: np.random.Generator) -> None:
         """Fill `out` with a subset."""
-        site, left = 0, self.picks
+        site = 0
+        left = self.picks
         while left > 0:
             if rng.random() < self.take[site, left]:
                 left -= 1
@@ -54,17 +59,23 @@ class ProductLaw:
         `ahead` is the expected sum of `vector` over the picks from a site on. `reach` is the chance of coming to a
         site with so many picks left, and `behind` is that chance times the expected sum over the picks before it.
         """
-        take, ahead, reach, behind = self.take, self.ahead, self.reach, self.behind
+        take = self.take
+        ahead = self.ahead
+        reach = self.reach
+        behind = self.behind
         for site in range(self.sites - 1, -1, -1):
             for left in range(1, self.picks + 1):
                 skipping, taking = ahead[site + 1, left], vector[site] + ahead[site + 1, left - 1]
                 ahead[site, left] = skipping + take[site, left] * (taking - skipping)
-        for left in range(self.picks + 1):
-            reach[left], behind[left] = float(left == self.picks), 0.0
+        reach[:] = 0.0
+        reach[self.picks] = 1.0
+        behind[:] = 0.0
         for site in range(self.sites):
-            entry, value = 0.0, vector[site]
+            entry = 0.0
+            value = vector[site]
             for left in range(1, self.picks + 1):
-                chance, before = take[site, left] * reach[left], take[site, left] * behind[left]
+                chance = take[site, left] * reach[left]
+                before = take[site, left] * behind[left]
                 entry += before + chance * (value + ahead[site + 1, left - 1])
                 reach[left] -= chance
                 behind[left] -= before
@@ -107,26 +118,29 @@ class Comband(arena.Strategy, compiled=True):
 
     def start(self, seat: arena.Seat) -> None:
         sites, picks = seat.n_sites, seat.n_picks
-        self.law, self.order, self.picks = ProductLaw(sites, picks), np.arange(sites), np.zeros(picks, np.int64)
-        self.losses, self.weights, self.estimate = np.zeros(sites), np.ones(sites), np.zeros(sites)
-        self.residual, self.direction, self.image, self.scaling = (np.zeros(sites) for _ in range(4))
+        self.law = ProductLaw(sites, picks)
+        self.order = np.arange(sites)
+        self.picks = np.zeros(picks, np.int64)
+        self.losses = np.zeros(sites)
+        self.weights = np.ones(sites)
+        self.estimate = np.zeros(sites)
+        self.residual = np.zeros(sites)
+        self.direction = np.zeros(sites)
+        self.image = np.zeros(sites)
+        self.scaling = np.zeros(sites)
         self.law.weigh(self.weights)
         # Under uniform play, C is `least` times the identity plus `together` in every entry.
         self.together = picks * (picks - 1) / (sites * max(1, sites - 1))
         self.least = picks / sites - self.together if picks < sites else 0.0
         reach = picks / self.least if picks < sites else 0.0
         self.tuning = reach * reach * math.log(seat.n_actions) / (sites + 2 * reach)
-        self.anytime, self.rate_follows = self.gamma is None and seat.rounds is None, self.eta is None
-        self.played, self.rate = 0, self.eta or 0.0
-        self.mix(self.gamma or self.tuned(seat.rounds or 1))
+        self.rounds = seat.rounds
+        self.played = 0
+        self.tune(seat.rounds or 1)
 
-    def tuned(self, rounds: int) -> float:
-        return min(1.0, math.sqrt(self.tuning / rounds))
-
-    def mix(self, gamma: float) -> None:
-        self.mixing = gamma
-        if self.rate_follows:
-            self.rate = gamma * self.least / len(self.picks)
+    def tune(self, rounds: int) -> None:
+        self.mixing = min(1.0, math.sqrt(self.tuning / rounds)) if self.gamma is None else self.gamma
+        self.rate = self.mixing * self.least / len(self.picks) if self.eta is None else self.eta
 
     def pick(self) -> arena.Ints:
         if self.rng.random() < self.mixing:
@@ -137,15 +151,16 @@ class Comband(arena.Strategy, compiled=True):
 
     def observe(self, turn: arena.Turn) -> None:
         loss = 1.0 - arena.total(turn.pick_rewards) / len(self.picks)
-        learns = loss > 0 and self.least > 0
-        if learns:
+        has_changed = loss > 0 and self.least > 0
+        if has_changed:
             self.solve(turn.picks)
             for site in range(len(self.losses)):
                 self.losses[site] += loss * self.estimate[site]
         self.played += 1
-        if self.anytime:
-            self.mix(self.tuned(self.played + 1))
-        if (learns or self.anytime) and self.mixing < 1:
+        if self.gamma is None and self.rounds is None:
+            self.tune(self.played + 1)
+            has_changed = True
+        if has_changed and self.mixing < 1:
             self.weigh()
 
     def weigh(self) -> None:
@@ -171,8 +186,7 @@ class Comband(arena.Strategy, compiled=True):
 
     def precondition(self) -> None:
         """Set `scaling` to about one over each site's variance: C is near those on a diagonal, plus a low rank."""
-        for site in range(len(self.direction)):
-            self.direction[site] = 1 / len(self.picks)
+        self.direction[:] = 1 / len(self.picks)
         self.multiply()
         for site in range(len(self.image)):
             chance = self.image[site]
@@ -182,23 +196,31 @@ class Comband(arena.Strategy, compiled=True):
     def solve(self, played: arena.Ints) -> None:
         """Set `estimate` to C⁻¹·played, by conjugate gradients."""
         self.precondition()
-        estimate, residual, direction, scaling = self.estimate, self.residual, self.direction, self.scaling
-        for site in range(len(estimate)):
-            estimate[site] = residual[site] = direction[site] = 0.0
+        estimate = self.estimate
+        residual = self.residual
+        direction = self.direction
+        scaling = self.scaling
+        estimate[:] = 0.0
+        residual[:] = 0.0
+        direction[:] = 0.0
         for pick in played:
-            residual[pick], direction[pick] = 1.0, scaling[pick]
-        error = first = dot(residual, direction)
+            residual[pick] = 1.0
+            direction[pick] = scaling[pick]
+        first_error = dot(residual, direction)
+        error = first_error
         for _ in range(2 * len(estimate)):
             self.multiply()
             curvature = dot(direction, self.image)
             if curvature <= 0:
                 break
-            step, previous, error = error / curvature, error, 0.0
+            step = error / curvature
+            previous_error = error
+            error = 0.0
             for site in range(len(estimate)):
                 estimate[site] += step * direction[site]
                 residual[site] -= step * self.image[site]
                 error += residual[site] * residual[site] * scaling[site]
-            if error <= TOLERANCE * first:
+            if error <= TOLERANCE * first_error:
                 break
             for site in range(len(estimate)):
-                direction[site] = scaling[site] * residual[site] + error / previous * direction[site]
+                direction[site] = scaling[site] * residual[site] + error / previous_error * direction[site]

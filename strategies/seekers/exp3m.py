@@ -1,4 +1,4 @@
-"""EXP3 with a weight for each site, and the rounding that turns the sites' chances into a subset."""
+"""EXP3 with a weight for each site."""
 
 import math
 
@@ -10,44 +10,20 @@ RECENTRE_ABOVE = 64.0
 LEAST_EXPONENT = -500.0  # keeps every weight above 0; the estimates behind the weights stay exact
 
 
-def round_dependently(chances: arena.Floats, order: arena.Ints, out: arena.Ints, rng: np.random.Generator) -> None:
-    """Fill `out` with distinct sites, each with its own chance of being there. The chances add up to `len(out)`.
-
-    The one undecided site meets each of the others in turn, and they trade chance until one of them has 0 or 1.
-    `order` is any ordering of the sites. It is shuffled, as in a fixed order neighbours would seldom come together.
-    """
-    if len(out) == 1:
-        out[0] = arena.draw(chances, rng)
-        return
-    arena.shuffle(order, len(order) - 1, rng)
-    undecided, carried, taken = order[0], chances[order[0]], 0
-    for place in range(1, len(order)):
-        site = order[place]
-        chance = chances[site]
-        carried += chance
-        if carried <= 1.0:
-            undecided = site if rng.random() * carried < chance else undecided
-        elif taken < len(out):
-            swap = rng.random() * (2.0 - carried) < 1.0 - chance
-            out[taken] = undecided if swap else site
-            undecided = site if swap else undecided
-            carried -= 1.0
-            taken += 1
-    if taken < len(out):
-        out[taken] = undecided
-
-
-def cap(weights: arena.Floats, mass: float) -> float:
+def find_cap(weights: arena.Floats, mass: float) -> float:
     """The level at which `min(1, weight / level)` adds up to `mass`, which is above 0 and at most the length."""
-    level, capped = arena.total(weights) / mass, 0
+    level = arena.total(weights) / mass
+    capped = 0
     while True:
-        above, rest = 0, 0.0
+        above = 0
+        rest = 0.0
         for weight in weights:
-            above += int(weight > level)
+            above += int(weight > level)  # counting, where an `if` would mispredict a branch
             rest += 0.0 if weight > level else weight
         if not capped < above < mass:
             return level
-        level, capped = rest / (mass - above), above
+        level = rest / (mass - above)
+        capped = above
 
 
 def share_out(weights: arena.Floats, floor: float, picks: int, chances: arena.Floats) -> None:
@@ -55,7 +31,7 @@ def share_out(weights: arena.Floats, floor: float, picks: int, chances: arena.Fl
     rest = picks - floor * len(weights)
     if rest <= 0 or picks == len(weights):  # the weights have no say, and the chances stay uniform
         return
-    slope = (1 - floor) / cap(weights, rest / (1 - floor))
+    slope = (1 - floor) / find_cap(weights, rest / (1 - floor))
     for site in range(len(weights)):
         chances[site] = min(1.0, floor + slope * weights[site])
 
@@ -78,48 +54,51 @@ class Exp3m(arena.Strategy, compiled=True):
     def start(self, seat: arena.Seat) -> None:
         sites, picks = seat.n_sites, seat.n_picks
         self.tuning = sites * math.log(sites / picks) / ((math.e - 1) * picks)
-        self.anytime = self.gamma is None and seat.rounds is None
-        self.horizon, self.played = seat.rounds or 1, 0
-        self.estimates, self.centre = np.zeros(sites), 0.0  # S is `floor` times the estimates
-        self.weights, self.chances = np.ones(sites), np.full(sites, picks / sites)
-        self.order, self.picks = np.arange(sites), np.zeros(picks, np.int64)
-        self.mix(self.tuned() if self.gamma is None else self.gamma)
+        self.rounds = seat.rounds
+        self.horizon = seat.rounds or 1
+        self.played = 0
+        self.estimates = np.zeros(sites)  # S is `floor` times the estimates
+        self.centre = 0.0
+        self.weights = np.ones(sites)
+        self.chances = np.full(sites, picks / sites)
+        self.n_picks = picks
+        self.rounding = arena.DependentRounding(sites, picks)
+        self.tune()
 
-    def tuned(self) -> float:
-        return min(1.0, math.sqrt(self.tuning / self.horizon))
-
-    def mix(self, gamma: float) -> None:
+    def tune(self) -> None:
         """Set `floor`, the least chance of a site."""
-        self.floor = gamma * len(self.picks) / len(self.weights)
+        gamma = min(1.0, math.sqrt(self.tuning / self.horizon)) if self.gamma is None else self.gamma
+        self.floor = gamma * self.n_picks / len(self.weights)
 
     def pick(self) -> arena.Ints:
-        round_dependently(self.chances, self.order, self.picks, self.rng)
-        return self.picks
+        return self.rounding.draw(self.chances, self.rng)
 
     def observe(self, turn: arena.Turn) -> None:
-        picks, rewards, highest, learnt = turn.picks, turn.pick_rewards, 0.0, False
+        picks, rewards = turn.picks, turn.pick_rewards
+        highest = 0.0
+        has_changed = False
         for place in range(len(picks)):
             site = picks[place]
             if rewards[place] > 0 and self.chances[site] < 1:
                 self.estimates[site] += rewards[place] / self.chances[site]
                 self.weigh(site)
-                highest, learnt = max(highest, self.estimates[site]), True
+                highest = max(highest, self.estimates[site])
+                has_changed = True
         self.played += 1
-        if self.anytime and self.played == self.horizon:
+        if self.gamma is None and self.rounds is None and self.played == self.horizon:
             self.horizon *= 2
-            self.mix(self.tuned())
+            self.tune()
             self.recentre()
-            learnt = True
+            has_changed = True
         elif self.floor * (highest - self.centre) > RECENTRE_ABOVE:
             self.recentre()
-        if learnt:
-            share_out(self.weights, self.floor, len(picks), self.chances)
+        if has_changed:
+            share_out(self.weights, self.floor, self.n_picks, self.chances)
 
     def weigh(self, site: int) -> None:
         self.weights[site] = math.exp(max(LEAST_EXPONENT, self.floor * (self.estimates[site] - self.centre)))
 
     def recentre(self) -> None:
-        for estimate in self.estimates:
-            self.centre = max(self.centre, estimate)
+        self.centre = max(self.estimates)
         for site in range(len(self.weights)):
             self.weigh(site)

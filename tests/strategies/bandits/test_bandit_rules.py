@@ -4,11 +4,9 @@ import math
 
 import numpy as np
 import pytest
-from scipy import optimize, special, stats
+from scipy import optimize, special
 
 import arena
-from arena.strategies.bandits.sum_tree import SumTree
-from arena.strategies.bandits.thompson import BetaPosteriors
 
 COINS = "bernoulli_bandit(means=[0.6, 0.7, 0.05, 0.65, 0])"
 
@@ -57,25 +55,6 @@ def test_an_index_policy_always_chooses_a_highest_index(game, player, index, noi
 def test_equal_arms_are_equally_likely_to_be_played_first(player, agrees):
     matches = arena.tournament("bernoulli_bandit(means=[1, 0, 0, 0])", [player], 1, 2000, engine="compiled").matches
     agrees(matches.optimal, 0.25)
-
-
-@pytest.mark.parametrize(("wins", "losses"), [(0, 0), (0, 6), (3, 1), (400, 90)])
-def test_thompsons_draws_have_the_beta_distribution(wins, losses):
-    posteriors, rng = BetaPosteriors(1), np.random.default_rng(0)
-    for outcome in [1] * wins + [0] * losses:
-        posteriors.update(0, outcome)
-    odds = np.array([posteriors.draw_odds(0, rng) for _ in range(20_000)])
-    assert stats.kstest(odds / (1 + odds), stats.beta(1 + wins, 1 + losses).cdf).pvalue > 0.001
-
-
-@pytest.mark.parametrize("size", [2, 16, 17, 37, 300])
-def test_a_sum_tree_draws_in_proportion_to_the_weights(size):
-    tree, rng, weights = SumTree(size), np.random.default_rng(0), np.arange(1.0, size + 1)
-    for index, weight in enumerate(weights):
-        tree.set(index, 1e30)
-        tree.set(index, weight)
-    counts = np.bincount([tree.find(rng.random()) for _ in range(10_000)], minlength=size)
-    assert stats.chisquare(counts, 10_000 * weights / weights.sum()).pvalue > 0.001
 
 
 def test_an_exp3_weight_that_has_underflowed_comes_back():

@@ -4,7 +4,7 @@ import itertools
 import pytest
 
 import arena
-from arena.strategies.experts.classes import automata, code_length
+from arena.strategies.experts.automata import code_length, enumerate_automata
 
 DILEMMA = "prisoners_dilemma(reward=0.7, sucker=0, temptation=1, punishment=0.3)"
 SECOND_PAYS = "matrix(row=[[0], [1]])"
@@ -87,14 +87,14 @@ def test_the_first_block_draws_its_expert_from_the_prior(agrees):
 
 
 def test_automata_come_in_order_of_size_and_number_as_the_minimal_binary_automata_do():
-    sizes = [len(actions) for actions, _ in itertools.islice(automata(2, 2), 1055)]
+    sizes = [len(actions) for actions, _ in itertools.islice(enumerate_automata(2, 2), 1055)]
     assert sizes == [1] * 2 + [2] * 24 + [3] * 1028 + [4]
 
 
 @pytest.mark.parametrize(("n_actions", "n_inputs", "count"), [(2, 2, 1054), (3, 2, 400), (2, 3, 114), (2, 1, 18)])
 def test_no_two_automata_behave_alike_and_their_priors_sum_to_less_than_one(n_actions, n_inputs, count):
     behaviours, prior = collections.Counter(), 0
-    for actions, table in itertools.islice(automata(n_actions, n_inputs), count):
+    for actions, table in itertools.islice(enumerate_automata(n_actions, n_inputs), count):
         states, answers = [0], []
         for _ in range(6):
             answers += [actions[state] for state in states]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import arena
-from arena.strategies.learners.regret_matching import stationary
+from arena.strategies.learners.regret_matching import solve_stationary
 
 LOPSIDED = "matrix(row=[[0, -1, 3], [1, 0, -2], [-3, 2, 0]])"
 OPPONENTS = ["constant", "uniform", "cycle(actions=[0, 1, 1, 2])", "best_response", "fictitious_play"]
@@ -48,14 +48,14 @@ def test_in_shapleys_game_only_the_swap_learner_reaches_a_correlated_equilibrium
 def test_the_stationary_distribution_balances_the_flows_however_far_the_rates_differ(size):
     rates, chances = 10 ** np.random.default_rng(size).uniform(-9, 9, (size, size)), np.zeros(size)
     np.fill_diagonal(rates, 0)
-    stationary(rates.copy(), chances)
+    solve_stationary(rates.copy(), chances)
     assert chances.sum() == pytest.approx(1)
     np.testing.assert_allclose(chances @ rates, chances * rates.sum(axis=1), rtol=1e-10)
 
 
 def test_a_long_one_way_chain_does_not_overflow():
     chances = np.zeros(50)
-    stationary(np.eye(50, k=1) * 1e12 + 1e-9, chances)
+    solve_stationary(np.eye(50, k=1) * 1e12 + 1e-9, chances)
     assert chances[-1] == pytest.approx(1)
 
 

@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 
 import arena
 from arena.strategies.seekers.comband import Comband, ProductLaw
-from arena.strategies.seekers.exp3m import Exp3m, round_dependently
+from arena.strategies.seekers.exp3m import Exp3m
 
 SEEKERS = ["exp3m", "fpl", "fpl_gr", "fpl_ue", "comband"]
 
@@ -42,19 +42,6 @@ def watch(learner, check, game, hider, rounds):
 
     arena.replay(game, {"hider": [hider], "seeker": [Watcher()]}, rounds=rounds)
     assert len(seen) == rounds
-
-
-def test_dependent_rounding_gives_each_site_its_chance_and_treats_equal_sites_alike():
-    chances, rng, draws = np.array([0.3, 0.3, 1.0, 0.3, 0.0, 0.9, 0.2]), np.random.default_rng(0), 10_000
-    order, out, picked = np.arange(7), np.zeros(3, np.int64), np.zeros((draws, 7))
-    for row in picked:
-        round_dependently(chances, order, out, rng)
-        row[out] = 1
-    together = picked.T @ picked / draws
-    assert (picked.sum(axis=1) == 3).all()
-    assert (np.abs(together.diagonal() - chances) <= 4 * np.sqrt(chances * (1 - chances) / draws)).all()
-    assert together[0, 1] == pytest.approx(together[0, 3], abs=0.006)
-    assert (np.triu(together, 1) <= np.outer(chances, chances) + 0.02).all()
 
 
 def test_exp3m_has_the_chances_of_the_textbook_rule_also_when_capped():
@@ -175,7 +162,7 @@ def test_fpl_follows_a_growing_lead_as_its_scale_says(spec, scale, agrees):
         ("fpl(prior=[1, 2])", "2 weights for 5 sites"),
         ("fpl_gr(resamples=0)", "resamples"),
         ("comband(gamma=0)", "gamma"),
-        ("ftl", "reward of every action"),
+        ("ftl", "what every action would have earned"),
     ],
 )
 def test_a_seeker_that_cannot_play_is_refused(seeker, message):

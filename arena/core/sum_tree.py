@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-import arena
+from arena.core.numerics import Floats
 
 BITS = 4
 WIDTH = 1 << BITS  # scanning so many neighbours is faster than descending a binary tree over them
@@ -19,9 +19,19 @@ class SumTree:
 
     def __init__(self, size: int) -> None:
         self.first = max(1, math.ceil((size - 1) / (WIDTH - 1)))
-        self.nodes, self.sums = np.zeros(self.first + size), np.zeros(self.first + size)
+        self.nodes = np.zeros(self.first + size)
+        self.sums = np.zeros(self.first + size)
+        self.total = 0.0
+        self._make_views()
+
+    def _make_views(self) -> None:
         self.leaves = self.nodes[self.first :]  # after writing to them, call `add_up`
-        self.top, self.top_sums, self.total = _children(self.nodes, 0), _children(self.sums, 0), 0.0
+        self.top = _children(self.nodes, 0)
+        self.top_sums = _children(self.sums, 0)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._make_views()  # copying has parted them from their arrays
 
     def add_up(self) -> None:
         """Work out every sum."""
@@ -41,18 +51,18 @@ class SumTree:
     def find(self, share: float) -> int:
         """The index at that share of the total. For a uniform share, each comes in proportion to its weight."""
         point = share * self.total
-        node = _passed(self.top_sums, point)
+        node = _count_passed(self.top_sums, point)
         while node < self.first:
             point -= self.sums[node]
-            node = WIDTH * node + _passed(_children(self.sums, node), point)
+            node = WIDTH * node + _count_passed(_children(self.sums, node), point)
         return node - self.first
 
 
-def _children(values: arena.Floats, node: int) -> arena.Floats:
+def _children(values: Floats, node: int) -> Floats:
     return values[WIDTH * node + 1 : WIDTH * (node + 1) + 1]
 
 
-def _accumulate(values: arena.Floats, sums: arena.Floats) -> float:
+def _accumulate(values: Floats, sums: Floats) -> float:
     total = 0.0
     for place in range(len(values)):
         sums[place] = total
@@ -60,7 +70,7 @@ def _accumulate(values: arena.Floats, sums: arena.Floats) -> float:
     return float(total)
 
 
-def _passed(sums: arena.Floats, point: float) -> int:
+def _count_passed(sums: Floats, point: float) -> int:
     count = 0
     for place in range(len(sums)):
         count += int(sums[place] <= point)  # counting, where a search would mispredict a branch

@@ -1,0 +1,23 @@
+"""The base of strategies that let another play for them."""
+
+import arena
+
+
+class Wrapper(arena.Strategy):
+    """Passes every call on to the strategy that `current` gives."""
+
+    def current(self) -> arena.Strategy:
+        """The held strategy that plays this round."""
+        raise NotImplementedError
+
+    def act(self) -> int:
+        return self.current().act()
+
+    def pick(self) -> arena.Ints:
+        return self.current().pick()
+
+    def report(self, picks: arena.Ints, hits: arena.Ints) -> None:
+        self.current().report(picks, hits)
+
+    def observe(self, turn: arena.Turn) -> None:
+        self.current().observe(turn)
