@@ -19,7 +19,7 @@ _Pair = tuple[bytes, bytes]  # an equilibrium's two strategies, in a form that c
 
 def find_components(equilibria: Sequence[Profile]) -> list[Members]:
     """The groups of equilibria that continua connect. Two are connected if a seat has the same strategy in both."""
-    pairs = _pairs(equilibria)
+    pairs = _as_pairs(equilibria)
     users = collections.defaultdict(list)
     for number, pair in enumerate(pairs):
         for seat, strategy in enumerate(pair):
@@ -48,11 +48,11 @@ def find_continua(equilibria: Sequence[Profile]) -> list[Members] | None:
     """
     if equilibria and len(equilibria[0]) > 2:
         return None
-    pairs = _pairs(equilibria)
+    pairs = _as_pairs(equilibria)
     continua: list[Members] = []
     for component in find_components(equilibria):
         if len(component) > 1:
-            products = _products({pairs[number]: number for number in component})
+            products = _find_products({pairs[number]: number for number in component})
             if products is None or len(continua) + len(products) > MAX_CONTINUA:
                 return None
             continua += products
@@ -65,12 +65,12 @@ def corners_of(equilibria: Sequence[Profile], continuum: Members) -> Profile:
     return tuple(np.unique(strategies, axis=0) for strategies in by_seat)
 
 
-def _pairs(equilibria: Sequence[Profile]) -> list[_Pair]:
+def _as_pairs(equilibria: Sequence[Profile]) -> list[_Pair]:
     """A lone player counts as facing an opponent who has one strategy."""
     return [(profile[0].tobytes(), profile[1].tobytes() if len(profile) > 1 else b"") for profile in equilibria]
 
 
-def _products(numbers: dict[_Pair, int]) -> list[Members] | None:
+def _find_products(numbers: dict[_Pair, int]) -> list[Members] | None:
     """The largest sets of row and column strategies in which every row is in equilibrium with every column."""
     partners = collections.defaultdict(set)
     for row, column in numbers:

@@ -16,25 +16,44 @@ from arena.equilibria.verification import as_distribution
 
 EFFORT = 6e10  # table entries updated: about half a minute
 PIVOT_OVERHEAD = 30_000
+SETUP_PIVOTS = 10  # that take as long as building the polytopes
 
 
 def candidates(payoffs: Floats) -> Iterator[Profile]:
     """Answers for normalised payoffs, to be checked."""
-    rng, (m, n) = np.random.default_rng(0), payoffs.shape[1:]
-    pivots_left, limit = EFFORT / (m * n + PIVOT_OVERHEAD), 20
+    rng = np.random.default_rng(0)
+    rows, columns = payoffs.shape[1:]
+    pivots_left = EFFORT / (rows * columns + PIVOT_OVERHEAD)
+    max_pivots = 20
     while True:
-        for label in rng.permutation(m + n)[: max(20, 40_000 // limit)].tolist():
-            if (pivots_left := pivots_left - limit - 10) < 0:
+        attempts = max(20, 40_000 // max_pivots)
+        for label in rng.permutation(rows + columns)[:attempts].tolist():
+            pivots_left = pivots_left - max_pivots - SETUP_PIVOTS
+            if pivots_left < 0:
                 return
-            polytopes = _Polytope(payoffs[1].T + 1, 0, m, rng), _Polytope(payoffs[0] + 1, m, 0, rng)
-            entering, side = label, int(label >= m)
-            for _ in range(limit):
-                entering, side = polytopes[side].pivot(entering), 1 - side
-                if entering in (label, None):
-                    break
-            if entering == label:
-                yield polytopes[0].strategy(), polytopes[1].strategy()
-        limit *= 3
+            profile = _follow_path(payoffs, label, max_pivots, rng)
+            if profile is not None:
+                yield profile
+        max_pivots *= 3
+
+
+def _follow_path(payoffs: Floats, dropped: int, max_pivots: int, rng: np.random.Generator) -> Profile | None:
+    """Drop a label, and pivot in the two polytopes in turn until it is picked up again. None if it is not."""
+    rows = payoffs.shape[1]
+    row_polytope = _Polytope(payoffs[1].T + 1, first=0, first_slack=rows, rng=rng)
+    column_polytope = _Polytope(payoffs[0] + 1, first=rows, first_slack=0, rng=rng)
+    polytopes = (row_polytope, column_polytope)
+    seat = 0 if dropped < rows else 1
+    entering = dropped
+    for _ in range(max_pivots):
+        leaving = polytopes[seat].pivot(entering)
+        if leaving is None:
+            return None
+        if leaving == dropped:
+            return row_polytope.strategy(), column_polytope.strategy()
+        entering = leaving
+        seat = 1 - seat
+    return None
 
 
 class _Polytope:
@@ -42,16 +61,19 @@ class _Polytope:
 
     def __init__(self, table: Floats, first: int, first_slack: int, rng: np.random.Generator) -> None:
         height, width = table.shape
-        self.table, self.first, self.first_slack = table, first, first_slack
+        self.table = table
+        self.first = first
+        self.first_slack = first_slack
         self.tableau = np.empty((height, width + 1), order="F")
-        self.tableau[:, :-1], self.tableau[:, -1] = table, 1 + 1e-9 * rng.random(height)  # which breaks all ties
+        self.tableau[:, :-1] = table
+        self.tableau[:, -1] = 1 + 1e-9 * rng.random(height)  # which breaks all ties
         self.basic = list(range(first_slack, first_slack + height))
         self.free = {first + column: column for column in range(width)}
 
-    def pivot(self, entering: int | None) -> int | None:
+    def pivot(self, entering: int) -> int | None:
         """Bring a label into the basis. Returns the one that leaves, or None if rounding has lost the path."""
-        assert entering is not None
-        tableau, column = self.tableau, self.free.pop(entering)
+        tableau = self.tableau
+        column = self.free.pop(entering)
         entries = tableau[:, column].copy()
         rows = np.flatnonzero(entries > 1e-9)
         if not len(rows):
@@ -59,10 +81,11 @@ class _Polytope:
         row = rows[np.argmin(tableau[rows, -1] / entries[rows])]
         tableau[:, column] = 0
         tableau[row, column] = 1
-        line = tableau[row] / entries[row]
-        blas.dger(-1.0, entries, line, a=tableau, overwrite_a=True)
-        tableau[row] = line
-        leaving, self.basic[row] = self.basic[row], entering
+        pivot_row = tableau[row] / entries[row]
+        blas.dger(-1.0, entries, pivot_row, a=tableau, overwrite_a=True)  # subtracts their outer product in place
+        tableau[row] = pivot_row
+        leaving = self.basic[row]
+        self.basic[row] = entering
         self.free[leaving] = column
         return int(leaving)
 
@@ -70,7 +93,7 @@ class _Polytope:
         """The vertex as a mixed strategy, solved afresh from the table so that no rounding has built up."""
         height, width = self.table.shape
         support = [action for action in range(width) if self.first + action not in self.free]
-        tight = [line for line in range(height) if self.first_slack + line in self.free]
+        tight = [row for row in range(height) if self.first_slack + row in self.free]
         weights = np.zeros(width)
         with contextlib.suppress(np.linalg.LinAlgError):
             weights[support] = np.linalg.solve(self.table[np.ix_(tight, support)], np.ones(len(tight)))

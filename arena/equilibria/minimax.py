@@ -30,14 +30,17 @@ def optimal(table: Floats, method: str = "highs-ipm") -> Profile:
     from scipy.optimize import linprog
 
     rows, columns = table.shape
-    solved = linprog(
-        np.r_[np.zeros(rows), -1],
-        np.c_[-table.T, np.ones(columns)],
-        np.zeros(columns),
-        [np.r_[np.ones(rows), 0]],
-        [1],
-        [(0, None)] * rows + [(None, None)],
+    # The variables are the rows' chances and the value, which is maximised, and which no column may undercut.
+    answer = linprog(
+        c=np.r_[np.zeros(rows), -1],
+        A_ub=np.c_[-table.T, np.ones(columns)],
+        b_ub=np.zeros(columns),
+        A_eq=[np.r_[np.ones(rows), 0]],
+        b_eq=[1],
+        bounds=[(0, None)] * rows + [(None, None)],
         method=method,
         options={**TIGHT, "presolve": False},
     )
-    return (as_distribution(solved.x[:rows]), as_distribution(-solved.ineqlin.marginals)) if solved.success else ()
+    if not answer.success:
+        return ()
+    return as_distribution(answer.x[:rows]), as_distribution(-answer.ineqlin.marginals)

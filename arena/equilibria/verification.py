@@ -26,7 +26,7 @@ def rounding(payoffs: Floats) -> float:
 
 
 def as_distribution(weights: Floats) -> Floats:
-    """A solver's output, without its dust."""
+    """A solver's output, without the tiny weights that rounding left. NaN if no weight remains."""
     weights = np.where(weights > 1e-12 * np.abs(weights).max(), weights, 0.0)
     return np.asarray(weights / weights.sum() if weights.sum() > 0 else np.full(weights.shape, np.nan))
 
