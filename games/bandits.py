@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
 import arena
+
+MAX_EQUILIBRIA = 100  # that are listed, where many arms are best
 
 Deviation = Annotated[float, arena.Interval(0, 1e50)]
 
@@ -29,7 +31,7 @@ class BernoulliBandit(arena.Game, compiled=True):
         return [arena.Seat("player", _names(len(self.means)), 0, 1, feedback="bandit")]
 
     @property
-    def facts(self) -> Mapping[str, Any]:
+    def facts(self) -> Mapping[str, float]:
         return {"lai_robbins": _lai_robbins(self.means)}
 
     def start(self, ledgers: Sequence[arena.Ledger]) -> None:
@@ -43,8 +45,8 @@ class BernoulliBandit(arena.Game, compiled=True):
         _settle(ledgers[0], self.chances, self.best)
 
     def equilibria(self) -> Sequence[arena.Profile]:
-        arms = np.arange(len(self.means))
-        return [((arms == arm).astype(float),) for arm in np.flatnonzero(np.array(self.means) == max(self.means))[:100]]
+        best_arms = np.flatnonzero(np.array(self.means) == max(self.means))
+        return [(np.eye(1, len(self.means), arm)[0],) for arm in best_arms[:MAX_EQUILIBRIA]]
 
     def best_response_payoffs(self, frequencies: arena.Profile) -> arena.Profile:
         return (np.array(self.means),)
@@ -76,11 +78,14 @@ class Testbed(arena.Game, compiled=True):
 
     def describe(self) -> Sequence[arena.Seat]:
         reach = 3 * math.hypot(self.spread, self.deviation, self.drift * math.sqrt(10_000))
-        low, high, rules = self.shift - reach, self.shift + reach, {"deviation": self.deviation}
+        low = self.shift - reach
+        high = self.shift + reach
+        rules = {"deviation": self.deviation}
         return [arena.Seat("player", _names(self.arms), low, high, feedback="bandit", rules=rules, nominal_range=True)]
 
     def start(self, ledgers: Sequence[arena.Ledger]) -> None:
-        self.means, self.best = np.zeros(self.arms), -math.inf
+        self.means = np.zeros(self.arms)
+        self.best = -math.inf
         ledgers[0].expected = ledgers[0].optimal = 0.0
 
     def begin(self, ledgers: Sequence[arena.Ledger]) -> None:
@@ -130,7 +135,8 @@ class ContextualBandit(arena.Game, compiled=True):
     def describe(self) -> Sequence[arena.Seat]:
         if not self.means or not self.means[0]:
             raise arena.InputError("contextual_bandit: means needs a list for each context, with at least one arm.")
-        contexts, arms = len(self.means), len(self.means[0])
+        contexts = len(self.means)
+        arms = len(self.means[0])
         for context, row in enumerate(self.means):
             if len(row) != arms:
                 raise arena.InputError(f"contextual_bandit: means[{context}] has {len(row)} arms, means[0] has {arms}.")
@@ -139,11 +145,12 @@ class ContextualBandit(arena.Game, compiled=True):
         return [arena.Seat("player", _names(arms), 0, 1, feedback="bandit", n_contexts=contexts)]
 
     @property
-    def facts(self) -> Mapping[str, Any]:
+    def facts(self) -> Mapping[str, float]:
         return {"lai_robbins": sum(map(_lai_robbins, self.means))}
 
     def start(self, ledgers: Sequence[arena.Ledger]) -> None:
-        self.chances, self.frequencies = np.array(self.means), np.array(self.weights or (), float)
+        self.chances = np.array(self.means)
+        self.frequencies = np.array(self.weights or (), float)
         self.best = self.chances.max(axis=1)
         for constant in (self.chances, self.frequencies, self.best):
             arena.read_only(constant)
@@ -155,7 +162,8 @@ class ContextualBandit(arena.Game, compiled=True):
 
     def play(self, ledgers: Sequence[arena.Ledger]) -> None:
         ledger = ledgers[0]
-        chance, best = self.chances[self.context, ledger.action], self.best[self.context]
+        chance = self.chances[self.context, ledger.action]
+        best = self.best[self.context]
         ledger.pay(float(self.rng.random() < chance))
         ledger.expected += chance
         ledger.optimal += float(chance == best)
@@ -177,11 +185,14 @@ def _names(arms: int) -> list[str]:
 
 def _settle(ledger: arena.Ledger, means: arena.Floats, best: float) -> None:
     """Work out hindsight from how often each arm was played, which will do while the means stay as they are."""
-    rounds, ledger.expected, ledger.optimal = arena.total(ledger.plays), 0.0, 0.0
+    rounds = arena.total(ledger.plays)
+    ledger.expected = 0.0
+    ledger.optimal = 0.0
     for arm in range(len(means)):
         ledger.gains[arm] = rounds * means[arm]
         ledger.expected += ledger.plays[arm] * means[arm]
-        ledger.optimal += ledger.plays[arm] * (means[arm] == best)
+        if means[arm] == best:
+            ledger.optimal += ledger.plays[arm]
 
 
 def _lai_robbins(means: Sequence[float]) -> float:

@@ -31,10 +31,13 @@ def blotto(
 
     Borel, La théorie du jeu et les équations intégrales à noyau symétrique, 1921.
     """
-    values = [1.0] * (fields or 3) if values is None else values
+    if values is None:
+        values = [1.0] * (fields or 3)
     if not 1 <= len(values) <= 50 or fields not in (None, len(values)):
         raise arena.InputError(f"blotto: values has {len(values)} entries; give one for each field, from 1 to 50.")
-    armies = soldiers, soldiers if enemies is None else enemies
+    if enemies is None:
+        enemies = soldiers
+    armies = (soldiers, enemies)
     check_size([math.comb(army + len(values) - 1, army) for army in armies], "blotto")
     ours, theirs = (_deployments(army, len(values)) for army in armies)
     row = sum(value * np.sign(ours[:, [field]] - theirs[:, field]) for field, value in enumerate(values))

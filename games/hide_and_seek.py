@@ -8,7 +8,8 @@ import numpy as np
 
 import arena
 
-HIDER, SEEKER = 0, 1
+HIDER = 0
+SEEKER = 1
 
 
 @arena.register
@@ -31,7 +32,9 @@ class HideAndSeek(arena.Game, compiled=True):
 
     def describe(self) -> Sequence[arena.Seat]:
         worth = np.sort(self._worth())
-        sites, flags, checks = len(worth), self.flags, self.checks
+        sites = len(worth)
+        flags = self.flags
+        checks = self.checks
         if self.sites not in (None, sites):
             raise arena.InputError(f"hide_and_seek: values has {sites} entries for {self.sites} sites; give one each.")
         for name, count in (("flags", flags), ("checks", checks)):
@@ -39,17 +42,21 @@ class HideAndSeek(arena.Game, compiled=True):
                 raise arena.InputError(f"hide_and_seek: there are more {name} ({count}) than sites ({sites}).")
         if worth[-1] == 0:
             raise arena.InputError("hide_and_seek: at least one of the values must be above 0.")
-        fewest, most = max(0, flags + checks - sites), min(flags, checks)
+        fewest_hits = max(0, flags + checks - sites)
+        most_hits = min(flags, checks)
         rules = {"sites": sites, "flags": flags, "checks": checks, "values": self._worth(), "max_lies": self.max_lies}
 
         def seat(role: str, least: int, greatest: int, **particulars: object) -> arena.Seat:
-            low, high = float(worth[:least].sum()), float(worth[sites - greatest :].sum())
+            low = float(worth[:least].sum())
+            high = float(worth[sites - greatest :].sum())
             names = [str(site) for site in range(sites)]
             return arena.Seat(role, names, low, high, site_payoff=worth[-1], rules=rules, game=self, **particulars)  # type: ignore[arg-type]
 
         return [
-            seat("hider", flags - most, flags - fewest, picks=flags, reports_to=SEEKER, max_lies=self.max_lies),
-            seat("seeker", fewest, most, picks=checks, feedback="bandit"),
+            seat(
+                "hider", flags - most_hits, flags - fewest_hits, picks=flags, reports_to=SEEKER, max_lies=self.max_lies
+            ),
+            seat("seeker", fewest_hits, most_hits, picks=checks, feedback="bandit"),
         ]
 
     def _worth(self) -> arena.Floats:
@@ -77,7 +84,8 @@ class HideAndSeek(arena.Game, compiled=True):
         for site in self.checked:
             self.safe[0, site] = self.site_rewards[site]
         for place in range(self.checks):
-            self.checked[place] = site = seeker.picks[place]
+            site = seeker.picks[place]
+            self.checked[place] = site
             self.safe[0, site] = 0.0
             seeker.hits[place] = self.hidden_in[site] == self.rounds
         seeker.pay(self._tell(seeker, seeker.hits))
@@ -92,18 +100,20 @@ class HideAndSeek(arena.Game, compiled=True):
         self.rounds += 1
 
     def _tell(self, seeker: arena.Ledger, hits: arena.Ints) -> float:
-        found = 0.0
+        payoff = 0.0
         for place in range(self.checks):
             site = seeker.picks[place]
             seeker.show_pick(place, self.site_rewards[site] * hits[place])
-            found += self.worth[site] * hits[place]
-        return found
+            payoff += self.worth[site] * hits[place]
+        return payoff
 
     def retell(self, ledger: arena.Ledger, hits: arena.Ints) -> float:
         unfound = self.flags
         for hit in hits:
             unfound -= hit
-        return self._tell(ledger, hits) if 0 <= unfound <= len(self.worth) - self.checks else math.nan
+        if not 0 <= unfound <= len(self.worth) - self.checks:
+            return math.nan
+        return self._tell(ledger, hits)
 
     def settle(self, ledgers: Sequence[arena.Ledger]) -> None:
         hider, seeker = ledgers[HIDER], ledgers[SEEKER]
@@ -125,7 +135,8 @@ class HideAndSeek(arena.Game, compiled=True):
         worth = worth / worth.max()
         # The hider keeps sum(h·v) less the `checks` largest h·v; the seeker concedes the `flags` largest v·(1 - s).
         hider = _least_largest(worth, np.zeros_like(worth), -worth, self.checks, self.flags)
-        return [(hider, _least_largest(-worth, worth, np.zeros_like(worth), self.flags, self.checks))]
+        seeker = _least_largest(-worth, worth, np.zeros_like(worth), self.flags, self.checks)
+        return [(hider, seeker)]
 
 
 def _least_largest(slope: arena.Floats, base: arena.Floats, cost: arena.Floats, count: int, mass: int) -> arena.Floats:
@@ -135,7 +146,9 @@ def _least_largest(slope: arena.Floats, base: arena.Floats, cost: arena.Floats, 
 
     size = len(slope)  # the variables: x, each term's excess over a level, and that level
     excesses = sparse.hstack([sparse.diags(slope), -sparse.eye(size), -np.ones((size, 1))])
-    objective, chances = np.r_[cost, np.ones(size), count], np.r_[np.ones(size), np.zeros(size + 1)]
+    objective = np.r_[cost, np.ones(size), count]
+    chances = np.r_[np.ones(size), np.zeros(size + 1)]
     bounds = [(0, 1)] * size + [(0, None)] * size + [(None, None)]
     tight = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    return np.clip(linprog(objective, excesses, -base, [chances], [mass], bounds, options=tight).x[:size], 0, 1)  # type: ignore[no-any-return]
+    answer = linprog(objective, A_ub=excesses, b_ub=-base, A_eq=[chances], b_eq=[mass], bounds=bounds, options=tight)
+    return np.asarray(np.clip(answer.x[:size], 0, 1))

@@ -24,19 +24,22 @@ class RewardTable(arena.Game, compiled=True):
     def describe(self) -> Sequence[arena.Seat]:
         if not self.rewards or not self.rewards[0]:
             raise arena.InputError("reward_table: rewards needs a list for each round, with at least one action.")
-        rows, size = len(self.rewards), len(self.rewards[0])
+        rows = len(self.rewards)
+        size = len(self.rewards[0])
         for number, row in enumerate(self.rewards):
             if len(row) != size:
                 raise arena.InputError(f"reward_table: rewards[{number}] has {len(row)} entries, rewards[0] {size}.")
         if self.repeat_from >= rows:
             raise arena.InputError(f"reward_table: repeat_from is {self.repeat_from}, but the last row is {rows - 1}.")
-        low, high = min(map(min, self.rewards)), max(map(max, self.rewards))
+        low = min(map(min, self.rewards))
+        high = max(map(max, self.rewards))
         return [arena.Seat("player", [str(action) for action in range(size)], low, high)]
 
     def start(self, ledgers: Sequence[arena.Ledger]) -> None:
         self.table = np.array(self.rewards)
         self.before = np.vstack([np.zeros_like(self.table[0]), self.table.cumsum(axis=0)])  # the rows above each
-        self.row, self.laps = 0, 0
+        self.row = 0
+        self.laps = 0
         arena.read_only(self.table)
         arena.read_only(self.before)
         ledgers[0].reveal(arena.scaled(self.table))

@@ -26,7 +26,8 @@ def total(values: Floats) -> float:
 def draw(weights: Floats, rng: Generator) -> int:
     """An index drawn in proportion to its weight. The weights are not negative, and not all zero."""
     point = rng.random() * total(weights)
-    passed, index = 0.0, 0
+    passed = 0.0
+    index = 0
     for candidate in range(len(weights) - 1):
         passed += weights[candidate]
         index += int(passed <= point)  # counting, where a search would mispredict a branch
@@ -47,7 +48,9 @@ def softmax(scores: Floats, out: Floats, scale: float = 1.0) -> None:
 
 def argmax(values: Floats, rng: Generator) -> int:
     """The index of the highest value. Ties are broken at random."""
-    best, leader, tied = values[0], 0, False
+    best = values[0]
+    leader = 0
+    tied = False
     for index in range(1, len(values)):
         value = values[index]
         tied = value == best or (tied and value < best)
@@ -90,19 +93,23 @@ def highest(values: Floats, out: Ints) -> bool:
 
 def _sift(values: Floats, heap: Ints, place: int) -> None:
     """Move one index down a heap whose top has the lowest value."""
-    moving, child = heap[place], 2 * place + 1
+    moving = heap[place]
+    child = 2 * place + 1
     while child < len(heap):
         if child + 1 < len(heap) and values[heap[child + 1]] < values[heap[child]]:
             child += 1
         if values[heap[child]] >= values[moving]:
             break
         heap[place] = heap[child]
-        place, child = child, 2 * child + 1
+        place = child
+        child = 2 * place + 1
     heap[place] = moving
 
 
 def _share_last_places(values: Floats, out: Ints, rng: Generator) -> None:
-    least, sure = values[out[0]], 0
+    """Draw anew, by reservoir sampling, which of the indices that tie for the last places of `out` get them."""
+    least = values[out[0]]
+    sure = 0
     for place in range(len(out)):
         if values[out[place]] > least:
             out[sure] = out[place]
@@ -110,7 +117,9 @@ def _share_last_places(values: Floats, out: Ints, rng: Generator) -> None:
     seen = 0
     for index in range(len(values)):
         if values[index] == least:
-            place = sure + (seen if sure + seen < len(out) else below(seen + 1, rng))
+            place = sure + seen
+            if place >= len(out):
+                place = sure + below(seen + 1, rng)
             if place < len(out):
                 out[place] = index
             seen += 1

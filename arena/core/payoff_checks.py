@@ -2,7 +2,7 @@
 
 import collections
 import numbers
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -15,17 +15,19 @@ MAX_ACTIONS = 5_000
 MAX_MAGNITUDE = 1e100  # so that sums of squares over any match stay finite
 
 
-def two_tables(given: Any) -> tuple[Any, Any]:
+def two_tables(game: object) -> tuple[Any, Any]:
     """The two players' tables in a `nashpy.Game`, or in a pair of arrays or DataFrames. Anything else gets None."""
-    if hasattr(given, "payoff_matrices"):  # nashpy's zero-sum form negates unsigned integers by wrapping
-        row, column = given.payoff_matrices
-        return row, None if given.zero_sum else column
-    if isinstance(given, list | tuple) and [getattr(part, "ndim", 0) for part in given] == [2, 2]:
-        return given[0], given[1]
-    return given, None
+    if hasattr(game, "payoff_matrices"):
+        row, column = game.payoff_matrices
+        if getattr(game, "zero_sum", False):  # nashpy negates unsigned integers by wrapping
+            return row, None
+        return row, column
+    if isinstance(game, list | tuple) and [getattr(part, "ndim", 0) for part in game] == [2, 2]:
+        return game[0], game[1]
+    return game, None
 
 
-def as_payoffs(what: str, table: Any) -> Floats:
+def as_payoffs(what: str, table: object) -> Floats:
     """A copy of the table as finite floats, or an error that names the entry."""
     if hasattr(table, "to_numpy"):
         table = table.to_numpy()
@@ -34,7 +36,9 @@ def as_payoffs(what: str, table: Any) -> Floats:
     try:
         array = np.asarray(table)
     except ValueError:
-        raise InputError(f"The payoffs in {what} are ragged: {_ragged(what, table)}.") from None
+        raise InputError(
+            f"The payoffs in {what} are ragged: {_describe_ragged(what, cast(Iterable[object], table))}."
+        ) from None
     if array.size == 0 or array.ndim == 0:
         raise InputError(f"{what} holds no table of payoffs.")
     if array.size > MAX_PAYOFFS or max(array.shape) > MAX_ACTIONS:
@@ -44,21 +48,24 @@ def as_payoffs(what: str, table: Any) -> Floats:
     if array.dtype.kind not in "biuf":
         for place, value in np.ndenumerate(np.array(table, dtype=object)):
             if not isinstance(value, numbers.Real) or not -MAX_MAGNITUDE <= cast(float, value) <= MAX_MAGNITUDE:
-                raise InputError(_not_a_payoff(what, place, value))
+                raise InputError(_describe_bad_payoff(what, place, value))
     array = array.astype(np.float64, order="C")
-    for bad in np.argwhere(~(np.abs(array) <= MAX_MAGNITUDE))[:1]:
-        raise InputError(_not_a_payoff(what, tuple(bad), float(array[tuple(bad)])))
+    in_range = np.abs(array) <= MAX_MAGNITUDE
+    if not in_range.all():
+        place = tuple(np.argwhere(~in_range)[0])
+        raise InputError(_describe_bad_payoff(what, place, float(array[place])))
     return array
 
 
-def _not_a_payoff(what: str, place: tuple[int, ...], value: Any) -> str:
+def _describe_bad_payoff(what: str, place: tuple[int, ...], value: object) -> str:
     entry = what + "".join(f"[{index}]" for index in place)
     rule = f"{entry} is {value!r:.40}, but a payoff must be a finite number (not NaN), within ±{MAX_MAGNITUDE:g}."
-    is_label = isinstance(value, str) and not any(place)
-    return rule + " Labels belong in the index: pd.read_csv(file, index_col=0)." * is_label
+    if isinstance(value, str) and not any(place):
+        return f"{rule} Labels belong in the index: pd.read_csv(file, index_col=0)."
+    return rule
 
 
-def _ragged(what: str, table: Any) -> str:
+def _describe_ragged(what: str, table: Iterable[object]) -> str:
     sizes = [len(part) if hasattr(part, "__len__") else None for part in table]
     for index, size in enumerate(sizes):
         if size != sizes[0]:
@@ -66,7 +73,7 @@ def _ragged(what: str, table: Any) -> str:
     return "their rows are not all of one length"
 
 
-def distinct_names(what: str, names: Sequence[Any], count: int) -> tuple[str, ...]:
+def distinct_names(what: str, names: Sequence[object], count: int) -> tuple[str, ...]:
     """`count` different names, as text."""
     texts = tuple(map(str, names))
     if len(texts) != count:
@@ -78,7 +85,7 @@ def distinct_names(what: str, names: Sequence[Any], count: int) -> tuple[str, ..
 
 
 def action_names(
-    actions: Sequence[Sequence[Any]] | None, roles: Sequence[str], shape: Sequence[int]
+    actions: Sequence[Sequence[object]] | None, roles: Sequence[str], shape: Sequence[int]
 ) -> tuple[tuple[str, ...], ...]:
     """Each seat's action names: as given, one list for all seats, or else numbers."""
     if actions is None:

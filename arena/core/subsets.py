@@ -32,12 +32,20 @@ def subset(sites: int, picks: int, number: int) -> list[int]:
 
 
 @functools.lru_cache(maxsize=16)
-def _tables(sites: int, picks: int) -> tuple[Ints, Ints]:
-    members, later = np.zeros((0, picks), np.int64), np.zeros((0, 0), np.int64)
+def _build_tables(sites: int, picks: int) -> tuple[Ints, Ints]:
+    """The sites of each subset, and the counts from which `Subsets.rank` finds a subset's number.
+
+    `later[place, skipped]` counts the subsets that agree with one before `place`, and have a higher site there than
+    its own, which is `place + skipped`.
+    """
+    members = np.zeros((0, picks), np.int64)
+    later = np.zeros((0, 0), np.int64)
     if is_enumerable(sites, picks):
         members = np.array(list(itertools.combinations(range(sites), picks)), np.int64)
         skips = range(sites - picks + 1)
-        later = np.array([[math.comb(sites - 1 - j - skip, picks - j) for skip in skips] for j in range(picks)])
+        later = np.array(
+            [[math.comb(sites - 1 - place - skipped, picks - place) for skipped in skips] for place in range(picks)]
+        )
     read_only(members)
     read_only(later)
     return members, later
@@ -47,7 +55,7 @@ class Subsets:
     """Turns action numbers into picks and back. Where the subsets are too many, `members` is empty."""
 
     def __init__(self, sites: int, picks: int) -> None:
-        self.members, self.later = _tables(sites, picks)
+        self.members, self.later = _build_tables(sites, picks)
         self.picks = np.zeros(picks, np.int64)
 
     def unrank(self, action: int) -> Ints:

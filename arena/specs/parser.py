@@ -5,9 +5,11 @@ import itertools
 import json
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from arena.errors import InputError
+
+Value = TypeVar("Value")
 
 MAX_SWEEP = 10_000
 _CONSTANTS = {"true": True, "false": False, "none": None, "inf": math.inf, "nan": math.nan}
@@ -29,7 +31,7 @@ class Spec:
         return f"{self.name}({', '.join(arguments)})" if arguments else self.name
 
 
-def format_value(value: Any) -> str:
+def format_value(value: object) -> str:
     """The value in spec notation."""
     if hasattr(value, "tolist"):
         value = value.tolist()
@@ -45,58 +47,67 @@ def format_value(value: Any) -> str:
 def parse(text: str) -> list[Spec]:
     """The specs that the text stands for: one, or one for each combination of the values in its sets."""
     try:
-        specs = _values(ast.parse(text.strip(), mode="eval").body)
+        specs = _expand(ast.parse(text.strip(), mode="eval").body)
     except SyntaxError as error:
         raise InputError(
-            f"Cannot read the spec {_brief(text)}: {error.msg}. Write name(parameter=value, ...)."
+            f"Cannot read the spec {_quote(text)}: {error.msg}. Write name(parameter=value, ...)."
         ) from None
     except (RecursionError, MemoryError):
-        raise InputError(f"The spec {_brief(text)} is nested too deeply.") from None
+        raise InputError(f"The spec {_quote(text)} is nested too deeply.") from None
     except (ValueError, ArithmeticError) as error:
-        raise InputError(f"Cannot read the spec {_brief(text)}: {error}.") from None
+        raise InputError(f"Cannot read the spec {_quote(text)}: {error}.") from None
     if not all(isinstance(spec, Spec) for spec in specs):
-        raise InputError(f"The spec {_brief(text)} must begin with a name, as in name(parameter=value, ...).")
+        raise InputError(f"The spec {_quote(text)} must begin with a name, as in name(parameter=value, ...).")
     return specs
 
 
-def _brief(text: str) -> str:
+def _quote(text: str) -> str:
     return repr(text if len(text) <= 100 else text[:97] + "...")
 
 
-def _values(node: ast.expr) -> list[Any]:
+def _expand(node: ast.expr) -> list[Any]:
+    """The values that an expression stands for: several if it holds a set."""
     match node:
         case ast.Constant(value=int() | float() | str() | None):
             return [node.value]
         case ast.Name(id=name):
             return [_CONSTANTS.get(name.lower(), Spec(name))]
-        case ast.UnaryOp(op=ast.USub() | ast.UAdd(), operand=operand):
-            return [-number if isinstance(node.op, ast.USub) else number for number in _numbers(operand)]
+        case ast.UnaryOp(op=ast.UAdd(), operand=operand):
+            return _expand_numbers(operand)
+        case ast.UnaryOp(op=ast.USub(), operand=operand):
+            return [-number for number in _expand_numbers(operand)]
         case ast.BinOp(left=left, op=ast.Div(), right=right):
-            return [above / below for above, below in _combinations([_numbers(left), _numbers(right)])]
+            return [above / below for above, below in _combinations([_expand_numbers(left), _expand_numbers(right)])]
         case ast.Set(elts=items):
-            return [value for item in items for value in _values(item)]
+            return [value for item in items for value in _expand(item)]
         case ast.List(elts=items) | ast.Tuple(elts=items):
-            return [list(values) for values in _combinations([_values(item) for item in items])]
+            return [list(values) for values in _combinations([_expand(item) for item in items])]
         case ast.Call(func=ast.Name(id=name), args=positional, keywords=keywords) if all(k.arg for k in keywords):
-            keys, split = [str(keyword.arg) for keyword in keywords], len(positional)
-            if len(set(keys)) < len(keys):
-                raise ValueError(f"{max(keys, key=keys.count)} is given twice")
-            choices = [_values(item) for item in [*positional, *(keyword.value for keyword in keywords)]]
-            return [
-                Spec(name, values[:split], tuple(zip(keys, values[split:], strict=True)))
-                for values in _combinations(choices)
-            ]
+            return _expand_call(name, positional, keywords)
     raise ValueError(f"{ast.unparse(node)} is not a number, a quoted text, a list, a set of values or a name")
 
 
-def _numbers(node: ast.expr) -> list[float]:
-    values = _values(node)
+def _expand_call(name: str, positional: list[ast.expr], keywords: list[ast.keyword]) -> list[Spec]:
+    """A spec for each combination of the arguments' values."""
+    keys = [str(keyword.arg) for keyword in keywords]
+    if len(set(keys)) < len(keys):
+        raise ValueError(f"{max(keys, key=keys.count)} is given twice")
+    arguments = positional + [keyword.value for keyword in keywords]
+    specs = []
+    for values in _combinations([_expand(argument) for argument in arguments]):
+        by_keyword = zip(keys, values[len(positional) :], strict=True)
+        specs.append(Spec(name, values[: len(positional)], tuple(by_keyword)))
+    return specs
+
+
+def _expand_numbers(node: ast.expr) -> list[float]:
+    values = _expand(node)
     if not all(isinstance(value, int | float) for value in values):
         raise ValueError(f"{ast.unparse(node)} is not a number")
     return values
 
 
-def _combinations(choices: list[list[Any]]) -> list[tuple[Any, ...]]:
+def _combinations(choices: list[list[Value]]) -> list[tuple[Value, ...]]:
     if math.prod(map(len, choices)) > MAX_SWEEP:
         raise ValueError(f"it sweeps more than {MAX_SWEEP:,} combinations")
     return list(itertools.product(*choices))

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -32,25 +32,27 @@ def read_nfg(path: Path) -> arena.MatrixGame:
         tokens.take("NFG", "NFG, as in Gambit's files of games in normal form")
         tokens.take("1", "the version 1")
         tokens.take("[RD]", "R or D")
-        tokens.text()
-        roles = tokens.braced(tokens.text, MAX_PLAYERS, "players")
-        actions = tokens.braced(lambda: _actions(tokens), MAX_PLAYERS, "players")
+        tokens.take_text()
+        roles = tokens.take_list(tokens.take_text, MAX_PLAYERS, "players")
+        actions = tokens.take_list(lambda: _read_actions(tokens), MAX_PLAYERS, "players")
         shape = [len(names) for names in actions]
         if not roles or len(roles) != len(shape):
             raise arena.InputError(f"there are {len(roles)} players, and actions for {len(shape)}; list each player's.")
         check_size(shape)
         if tokens.next.startswith('"'):
-            tokens.text()
-        read = _outcomes if tokens.next == "{" else _payoffs
+            tokens.take_text()
+        read = _read_outcomes if tokens.next == "{" else _read_payoffs
         profiles = read(tokens, math.prod(shape), len(roles))
         tokens.take("", f"the end of the file after {len(profiles):,} profiles")
         payoffs = profiles.reshape(*reversed(shape), len(roles)).T  # the first player's action changes fastest
-        return arena.MatrixGame.of(payoffs, actions=[_distinct(names) for names in actions], roles=_distinct(roles))
+        return arena.MatrixGame.of(
+            payoffs, actions=[_make_distinct(names) for names in actions], roles=_make_distinct(roles)
+        )
     except arena.InputError as error:
         raise arena.InputError(f"In {path}, {error}") from None
 
 
-def write_nfg(game: Any, path: str | os.PathLike[str]) -> None:
+def write_nfg(game: object, path: str | os.PathLike[str]) -> None:
     """Save a game in normal form, or whatever `arena.game` turns into one. It reads back bit for bit."""
     game = arena.game(game)
     if not isinstance(game, arena.MatrixGame):
@@ -74,37 +76,42 @@ class _Tokens:
     """Words, braces and quoted texts, with one of look-ahead. Commas count as spaces."""
 
     def __init__(self, source: str) -> None:
-        self._source, self._matches, self.next = source, _TOKEN.finditer(source), ""
+        self._source = source
+        self._matches = _TOKEN.finditer(source)
+        self.next = ""
         self._advance()
 
     def _advance(self) -> str:
-        token, self._match = self.next, next(self._matches, None)
+        token = self.next
+        self._match = next(self._matches, None)
         self.next = self._match[0] if self._match else ""
         return token
 
     def _unexpected(self, wanted: str) -> arena.InputError:
         before = self._source[: self._match.start()] if self._match else self._source.rstrip()
-        found = {"": "the end of the file", '"': "a quotation mark that is never closed"}.get(self.next)
+        in_words = {"": "the end of the file", '"': "a quotation mark that is never closed"}
+        token = in_words.get(self.next, repr(self.next[:40]))
         line = len((before + ".").splitlines())
-        return arena.InputError(f"line {line} has {found or repr(self.next[:40])}; expected {wanted}.")
+        return arena.InputError(f"line {line} has {token}; expected {wanted}.")
 
     def take(self, pattern: str, wanted: str) -> str:
         if not re.fullmatch(pattern, self.next, re.DOTALL | re.IGNORECASE):
             raise self._unexpected(wanted)
         return self._advance()
 
-    def text(self) -> str:
+    def take_text(self) -> str:
         quoted = self.take('".*"', 'a text in straight quotes, as "Player 1"')
         text = re.sub(r'\\(["\\])', r"\1", quoted[1:-1])
         return _SPELT.sub(lambda match: chr(int(match[1], 16)), text)
 
-    def whole(self, low: int, high: int, what: str) -> int:
+    def take_integer(self, low: int, high: int, what: str) -> int:
         if not (self.next.isdecimal() and len(self.next) < 20 and low <= int(self.next) <= high):
             raise self._unexpected(f"{what}, from {low} to {high:,}")
         return int(self._advance())
 
-    def payoff(self) -> float:
-        token, number = self.next.replace("−", "-"), math.nan
+    def take_payoff(self) -> float:
+        token = self.next.replace("−", "-")
+        number = math.nan
         if _NUMBER.fullmatch(token):
             above, slash, below = token.partition("/")
             with contextlib.suppress(ArithmeticError):
@@ -114,7 +121,7 @@ class _Tokens:
         self._advance()
         return number
 
-    def braced(self, read: Callable[[], Item], most: int, what: str) -> list[Item]:
+    def take_list(self, read: Callable[[], Item], most: int, what: str) -> list[Item]:
         self.take("{", f"{{ to open the {what}")
         items: list[Item] = []
         while self.next != "}":
@@ -125,29 +132,29 @@ class _Tokens:
         return items
 
 
-def _actions(tokens: _Tokens) -> list[str]:
+def _read_actions(tokens: _Tokens) -> list[str]:
     if tokens.next == "{":
-        return tokens.braced(tokens.text, MAX_ACTIONS, "actions")
-    return [""] * tokens.whole(1, MAX_ACTIONS, "a number of actions")
+        return tokens.take_list(tokens.take_text, MAX_ACTIONS, "actions")
+    return [""] * tokens.take_integer(1, MAX_ACTIONS, "a number of actions")
 
 
-def _payoffs(tokens: _Tokens, profiles: int, players: int) -> arena.Floats:
-    return np.fromiter((tokens.payoff() for _ in range(profiles * players)), float).reshape(profiles, players)
+def _read_payoffs(tokens: _Tokens, profiles: int, players: int) -> arena.Floats:
+    return np.fromiter((tokens.take_payoff() for _ in range(profiles * players)), float).reshape(profiles, players)
 
 
-def _outcomes(tokens: _Tokens, profiles: int, players: int) -> arena.Floats:
-    def outcome() -> list[float]:
+def _read_outcomes(tokens: _Tokens, profiles: int, players: int) -> arena.Floats:
+    def read_outcome() -> list[float]:
         tokens.take("{", "{ to open an outcome, or } to close the list")
-        tokens.text()
-        payoffs = [tokens.payoff() for _ in range(players)]
+        tokens.take_text()
+        payoffs = [tokens.take_payoff() for _ in range(players)]
         tokens.take("}", f"}} after an outcome's {players} payoffs")
         return payoffs
 
-    outcomes = np.array([[0.0] * players, *tokens.braced(outcome, MAX_PAYOFFS // players, "outcomes")])
-    return outcomes[[tokens.whole(0, len(outcomes) - 1, "each profile's outcome") for _ in range(profiles)]]
+    outcomes = np.array([[0.0] * players, *tokens.take_list(read_outcome, MAX_PAYOFFS // players, "outcomes")])
+    return outcomes[[tokens.take_integer(0, len(outcomes) - 1, "each profile's outcome") for _ in range(profiles)]]
 
 
-def _distinct(names: list[str]) -> list[str]:
+def _make_distinct(names: list[str]) -> list[str]:
     """Gambit allows empty and repeated names. Those are numbered from 1, as it shows them."""
     names = [name or str(number) for number, name in enumerate(names, 1)]
     return names if len(set(names)) == len(names) else [f"{name} #{number}" for number, name in enumerate(names, 1)]
@@ -159,4 +166,4 @@ def _quote(text: str) -> str:
 
 
 def _write_names(names: Sequence[str]) -> str:
-    return f"{{ {' '.join(map(_quote, _distinct(list(names))))} }}"
+    return f"{{ {' '.join(map(_quote, _make_distinct(list(names))))} }}"

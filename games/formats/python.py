@@ -16,10 +16,11 @@ def read_python(path: Path) -> arena.Game:
     if not re.search(r"^class \w+\([^)]*Game\b", source, re.MULTILINE):  # so that a bot in its place is never run
         raise arena.InputError(f"{path} defines no arena.Game; name the game first, and the players after it.")
     module = ModuleType(f"arena_game_{hashlib.sha256(bytes(path.resolve())).hexdigest()[:12]}")
-    module.__file__, sys.modules[module.__name__] = str(path), module
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
     exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    own = [found for found in vars(module).values() if getattr(found, "__module__", None) == module.__name__]
-    for found in reversed(own):
-        if isinstance(found, type) and issubclass(found, arena.Game):
-            return found()
+    own = [member for member in vars(module).values() if getattr(member, "__module__", None) == module.__name__]
+    for member in reversed(own):
+        if isinstance(member, type) and issubclass(member, arena.Game):
+            return member()
     raise arena.InputError(f"{path} defines no class that extends arena.Game.")
