@@ -1,6 +1,7 @@
 """From a tournament's payoffs and the user's choices to a process, and from its outcome to tables."""
 
 import dataclasses
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -12,16 +13,18 @@ from arena.analysis.curves import CurveEstimate
 from arena.core.numerics import Floats, Ints
 from arena.errors import InputError, unknown
 from arena.evolution import graphs, moran, replicator
-from arena.ratings import selection
+from arena.ratings.alpha_rank import log_fixation
 from arena.ratings.board import ANY_ROLE, Board
 from arena.ratings.intervals import wilson
 from arena.scheduling.settings import ValidatedDataclass
 from arena.specs.parameters import Interval, NonNegative, Positive, Probability, validate
 
-POINTS, REPETITIONS = 400, 1000
+SAMPLE_POINTS = 400
+REPETITIONS = 1000
 PATIENCE = 10**9  # births that may be added unasked, to see every population taken over
 MAX_TIME = 100_000  # of the replicator, times the range of the payoffs
-MAX_BIRTHS, MAX_BIRTHS_IN_ALL = 10**8, 10**11
+MAX_BIRTHS = 10**8
+MAX_BIRTHS_IN_ALL = 10**11
 MAX_INVASIONS = 10**8  # pairs of players, times the population
 LEAST_FITNESS = 1e-12  # of the greatest, so that a population in which nobody earns anything still drifts
 
@@ -34,7 +37,7 @@ class EvolutionSettings(ValidatedDataclass):
 
     process: Literal["replicator", "moran"] = "replicator"
     generations: Positive | None = None
-    start: Any = None
+    start: Any = None  # this and the graph are checked where they are read, with messages of their own
     mutation: Probability = 0.0
     population: Size | None = None
     selection: Probability | None = None
@@ -61,31 +64,33 @@ class Evolution:
         return self.outcome.to_html(index=False)
 
 
-def evolve(boards: Sequence[Board], rules: EvolutionSettings) -> Evolution:
+def evolve(boards: Sequence[Board], settings: EvolutionSettings) -> Evolution:
     """The evolution of the players on one game's boards."""
     tables = [board.table() for board in boards]
     if any(np.isnan(table).any() for table in tables):
         raise InputError("Evolution needs every pair to have met, self-play included; play without edges.")
-    starts = _starts(boards, rules.start)
-    if rules.process == "replicator":
-        return _replicate(boards, tables, starts, rules)
+    starts = _read_starts(boards, settings.start)
+    if settings.process == "replicator":
+        return _replicate(boards, tables, starts, settings)
     if len({board.players for board in boards}) > 1:
         raise InputError('A Moran process is one population, so its players must play both roles; use "replicator".')
-    return _run_moran(boards[0].players, _process(np.mean(tables, axis=0), starts[0], rules), rules)
+    process = _plan_moran(np.mean(tables, axis=0), starts[0], settings)
+    return _run_moran(boards[0].players, process, settings)
 
 
-def _starts(boards: Sequence[Board], start: Any) -> list[Floats]:
+def _read_starts(boards: Sequence[Board], start: object) -> list[Floats]:
     if start is None:
         return [np.full(len(board.players), 1 / len(board.players)) for board in boards]
     if not isinstance(start, Mapping):
         raise InputError(f"start maps players to their shares, as in {{{boards[0].players[0]!r}: 0.1, ...}}.")
     players = [player for board in boards for player in board.players]
-    for label in start.keys() - set(players):
-        raise unknown("player in start", str(label), players)
-    given = {label: validate(f"The start of {label}", share, NonNegative) for label, share in start.items()}
+    strangers = [label for label in start if label not in players]
+    if strangers:
+        raise unknown("player in start", str(strangers[0]), players)
+    shares_by_label = {label: validate(f"The start of {label}", share, NonNegative) for label, share in start.items()}
     starts = []
     for board in boards:
-        shares = np.array([given.get(player, np.nan) for player in board.players])
+        shares = np.array([shares_by_label.get(player, np.nan) for player in board.players])
         rest = np.isnan(shares)
         shares[rest] = max(0, round(1 - np.nansum(shares), 12)) / max(1, rest.sum())
         if not shares.any():
@@ -95,71 +100,109 @@ def _starts(boards: Sequence[Board], start: Any) -> list[Floats]:
 
 
 def _replicate(
-    boards: Sequence[Board], tables: list[Floats], starts: list[Floats], rules: EvolutionSettings
+    boards: Sequence[Board], tables: list[Floats], starts: list[Floats], settings: EvolutionSettings
 ) -> Evolution:
     for name in ("population", "selection", "graph", "repetitions"):
-        if getattr(rules, name) is not None:
+        if getattr(settings, name) is not None:
             raise InputError(f'{name} belongs to the Moran process; add process="moran".')
     span = max(float(np.ptp(table)) for table in tables) or 1.0
-    generations = rules.generations or float(f"{300 / span:.1g}")
+    generations = settings.generations or float(f"{300 / span:.1g}")
     if generations * span > MAX_TIME:
         raise InputError(f"With these payoffs, generations is limited to {MAX_TIME / span:.3g}.")
-    times = np.linspace(0, generations, POINTS + 1)
+    times = np.linspace(0, generations, SAMPLE_POINTS + 1)
     starts = [start / start.sum() for start in starts]
-    paths = replicator.paths(tables, starts, rules.mutation, times)
-    shares, outcomes = [], []
+    paths = replicator.integrate(tables, starts, settings.mutation, times)
+    shares = []
+    outcomes = []
     for board, start, path in zip(boards, starts, paths, strict=True):
-        shares.append(_over_time(board.role, board.players, times, {"share": path.ravel()}))
-        outcomes.append(
-            _outcome(board.role, board.players, start, {"share": path[-1], "mean_share": path.mean(axis=0)})
-        )
+        shares.append(_shares_table(board.role, board.players, times, {"share": path.ravel()}))
+        ending = {"share": path[-1], "mean_share": path.mean(axis=0)}
+        outcomes.append(_outcome_table(board.role, board.players, start, ending))
     return Evolution("replicator", pd.concat(shares, ignore_index=True), pd.concat(outcomes, ignore_index=True))
 
 
-def _process(table: Floats, start: Floats, rules: EvolutionSettings) -> moran.Process:
-    usual = 100 if str(rules.graph) == "grid" else -(-100 // len(start)) * len(start)
-    size = rules.population or (int(start.sum()) if start.sum() > 1 and not (start % 1).any() else usual)
-    firsts, neighbours = graphs.adjacency(rules.graph, validate("population", size, Size))
-    size = len(firsts) - 1 or size
-    if rules.population not in (None, size):
+def _plan_moran(table: Floats, start: Floats, settings: EvolutionSettings) -> moran.Process:
+    size = _choose_size(start, settings)
+    firsts, neighbours = graphs.adjacency(settings.graph, validate("population", size, Size))
+    if len(firsts) > 1:
+        size = len(firsts) - 1
+    if settings.population not in (None, size):
         raise InputError(f"The graph has {size} nodes, which are the population; leave population out.")
-    generations, repetitions = rules.generations or max(1000, 10 * size), rules.repetitions or REPETITIONS
+    generations = settings.generations or max(1000, 10 * size)
+    repetitions = settings.repetitions or REPETITIONS
     if size * generations > MAX_BIRTHS or size * generations * repetitions > MAX_BIRTHS_IN_ALL:
         raise InputError(
             f"population times generations ({generations:,.0f}) is limited to {MAX_BIRTHS:.0e}, and times repetitions "
             f"({repetitions:,}) to {MAX_BIRTHS_IN_ALL:.0e}; ask for fewer."
         )
-    weight = 1.0 if rules.selection is None else rules.selection
-    fitness = 1 - weight + weight * (table - min(0.0, table.min()))
-    fitness = np.maximum(fitness / fitness.max(), LEAST_FITNESS) if fitness.any() else fitness + 1
-    spacing = np.linspace(0, 1, POINTS + 1) ** (1 if rules.mutation else 3)  # most populations are settled early
-    marks = np.unique(np.ceil(spacing * size * generations).astype(np.int64))
-    shares = start / start.sum()
-    return moran.Process(fitness, shares, size, rules.mutation, firsts, neighbours, marks, rules.seed % 2**63)
+    spacing = np.linspace(0, 1, SAMPLE_POINTS + 1)
+    if not settings.mutation:  # most populations are settled early
+        spacing = spacing**3
+    return moran.Process(
+        fitness=_to_fitness(table, 1.0 if settings.selection is None else settings.selection),
+        start=start / start.sum(),
+        size=size,
+        mutation=settings.mutation,
+        firsts=firsts,
+        neighbours=neighbours,
+        sample_points=np.unique(np.ceil(spacing * size * generations).astype(np.int64)),
+        seed=settings.seed % 2**63,
+    )
 
 
-def _run_moran(players: tuple[str, ...], process: moran.Process, rules: EvolutionSettings) -> Evolution:
-    size, repetitions = process.size, rules.repetitions or REPETITIONS
+def _choose_size(start: Floats, settings: EvolutionSettings) -> int:
+    """The population that was asked for, or that `start` counts; else 100, or the next that the players divide."""
+    if settings.population:
+        return settings.population
+    counts_members = start.sum() > 1 and not (start % 1).any()
+    if counts_members:
+        return int(start.sum())
+    if str(settings.graph) == "grid":
+        return 100
+    return math.ceil(100 / len(start)) * len(start)
+
+
+def _to_fitness(table: Floats, selection: float) -> Floats:
+    """Fitness is `1 - selection + selection * payoff`, with no payoff below 0, and scaled to at most 1."""
+    fitness = 1 - selection + selection * (table - min(0.0, table.min()))
+    if not fitness.any():
+        return np.ones_like(fitness)
+    return np.asarray(np.maximum(fitness / fitness.max(), LEAST_FITNESS))
+
+
+def _run_moran(players: tuple[str, ...], process: moran.Process, settings: EvolutionSettings) -> Evolution:
+    size = process.size
+    repetitions = settings.repetitions or REPETITIONS
     sums, takeovers = moran.simulate(process, repetitions)
-    while not (rules.generations or rules.mutation) and _is_worth_longer(process, repetitions, takeovers.sum()):
-        process = dataclasses.replace(process, marks=10 * process.marks)
+    may_run_longer = not settings.generations and not settings.mutation
+    while may_run_longer and _is_worth_longer(process, repetitions, takeovers.sum()):
+        process = dataclasses.replace(process, sample_points=10 * process.sample_points)
         sums, takeovers = moran.simulate(process, repetitions)
-    course = CurveEstimate.of(sums[..., 0] / size, sums[..., 1] / size**2, np.full(sums.shape[:2], repetitions))
-    columns = {name.removeprefix("share_"): np.clip(found, 0, 1) for name, found in course.columns("share").items()}
-    ending = {name: found[-len(players) :] for name, found in columns.items() if name != "sd"}
-    ending |= {} if rules.mutation else _fixation(takeovers, repetitions)
-    changing = np.flatnonzero(np.diff(sums, axis=0).any(axis=(1, 2))).max(initial=0) + 1
-    shares = _over_time(ANY_ROLE, players, process.marks / size, columns)[: (changing + 1) * len(players)]
-    invasion = None
-    if rules.graph is None and process.fitness.size * size <= MAX_INVASIONS:
-        chances = np.exp(selection.log_fixation(process.fitness, size, np.log))
-        invasion = pd.DataFrame(chances, pd.Index(players, name="mutant"), pd.Index(players, name="resident"))
-    return Evolution("moran", shares, _outcome(ANY_ROLE, players, process.start, ending), invasion, size)
+
+    curves = CurveEstimate.of(sums[..., 0] / size, sums[..., 1] / size**2, np.full(sums.shape[:2], repetitions))
+    columns = {name.removeprefix("share_"): np.clip(column, 0, 1) for name, column in curves.columns("share").items()}
+    shares = _shares_table(ANY_ROLE, players, process.sample_points / size, columns)
+    last_change = np.flatnonzero(np.diff(sums, axis=0).any(axis=(1, 2))).max(initial=0) + 1
+    shares = shares[: (last_change + 1) * len(players)]
+
+    ending = {name: column[-len(players) :] for name, column in columns.items() if name != "sd"}
+    if not settings.mutation:
+        ending |= _fixation_columns(takeovers, repetitions)
+    outcome = _outcome_table(ANY_ROLE, players, process.start, ending)
+    invasion = _invasion_table(players, process) if settings.graph is None else None
+    return Evolution("moran", shares, outcome, invasion, size)
+
+
+def _invasion_table(players: tuple[str, ...], process: moran.Process) -> pd.DataFrame | None:
+    if process.fitness.size * process.size > MAX_INVASIONS:
+        return None
+    chances = np.exp(log_fixation(process.fitness, process.size, np.log))
+    return pd.DataFrame(chances, pd.Index(players, name="mutant"), pd.Index(players, name="resident"))
 
 
 def _is_worth_longer(process: moran.Process, repetitions: int, decided: int) -> bool:
     """Where next to no population was taken over, the players coexist, and ten times as long would not change that."""
-    births = 10 * int(process.marks[-1])
+    births = 10 * int(process.sample_points[-1])
     return (
         repetitions / 100 < decided < repetitions
         and births <= MAX_BIRTHS
@@ -167,7 +210,7 @@ def _is_worth_longer(process: moran.Process, repetitions: int, decided: int) -> 
     )
 
 
-def _fixation(takeovers: Ints, repetitions: int) -> dict[str, Floats]:
+def _fixation_columns(takeovers: Ints, repetitions: int) -> dict[str, Floats]:
     """A population that is still mixed may yet go to anyone."""
     undecided = repetitions - takeovers.sum()
     chance, low, _ = wilson(takeovers, repetitions)
@@ -179,11 +222,11 @@ def _fixation(takeovers: Ints, repetitions: int) -> dict[str, Floats]:
     }
 
 
-def _over_time(role: str, players: Sequence[str], times: Floats, columns: dict[str, Floats]) -> pd.DataFrame:
+def _shares_table(role: str, players: Sequence[str], times: Floats, columns: dict[str, Floats]) -> pd.DataFrame:
     named = {"role": role, "generation": times.repeat(len(players)), "player": list(players) * len(times)}
     return pd.DataFrame(named | columns)
 
 
-def _outcome(role: str, players: Sequence[str], start: Floats, columns: dict[str, Floats]) -> pd.DataFrame:
+def _outcome_table(role: str, players: Sequence[str], start: Floats, columns: dict[str, Floats]) -> pd.DataFrame:
     table = pd.DataFrame({"role": role, "player": players, "start": start} | columns)
     return table.sort_values(["share", "player"], ascending=[False, True], ignore_index=True)

@@ -1,11 +1,12 @@
 """The Moran process (Moran, 1958; on graphs, Lieberman, Hauert and Nowak, 2005). It is compiled as a match is."""
 
-import functools
+import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.compiler import cache
 from arena.compiler.layout import MemoryImage
@@ -15,11 +16,14 @@ from arena.parallel.dispatcher import cores
 
 WORTH_COMPILING = 100_000  # births
 BIRTHS_IN_A_CALL = 20_000_000
+CALLS_PER_CORE = 4
+
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 
 @dataclass(frozen=True, eq=False)
 class Process:
-    """`fitness` is by player and opponent, above 0 and at most 1. `marks` count births.
+    """`fitness` is by player and opponent, above 0 and at most 1. The `sample_points` count births.
 
     On a graph, member m has the `neighbours` from `firsts[m]` up to `firsts[m + 1]`; without one there are none.
     """
@@ -30,7 +34,7 @@ class Process:
     mutation: float
     firsts: Ints
     neighbours: Ints
-    marks: Ints
+    sample_points: Ints
     seed: int
 
 
@@ -40,42 +44,60 @@ class _Population:
     _entry_points = ("run",)
 
     def __init__(self, process: Process, first: int, last: int, sums: Floats, takeovers: Ints) -> None:
-        self.fitness, self.bounds = _constant(process.fitness), _constant(np.cumsum(process.start))
-        self.firsts, self.neighbours = _constant(process.firsts), _constant(process.neighbours)
-        self.marks, self.mutation, self.seed = _constant(process.marks), process.mutation, process.seed
-        self.first, self.last, self.rng = first, last, KeyedGenerator()
-        self.sums, self.takeovers = sums.reshape(-1).data, takeovers.data
-        self.members, self.weights = np.zeros(process.size, np.int64), np.zeros(process.size)
-        self.counts = np.zeros(len(process.start), np.int64)
+        self.fitness = _constant_copy(process.fitness)
+        self.cumulative_start = _constant_copy(np.cumsum(process.start))
+        self.firsts = _constant_copy(process.firsts)
+        self.neighbours = _constant_copy(process.neighbours)
+        self.sample_points = _constant_copy(process.sample_points)
+        self.mutation = process.mutation
+        self.seed = process.seed
+        self.first_repetition = first
+        self.last_repetition = last
+        self.rng = KeyedGenerator()
+        # Compiled code writes through a memoryview to the caller's array, where it would copy an array.
+        self.sums = sums.reshape(-1).data
+        self.takeovers = takeovers.data
+        self.members = np.zeros(process.size, np.int64)  # the player that each is
+        self.weights = np.zeros(process.size)
+        self.counts = np.zeros(len(process.start), np.int64)  # of each player's members
 
     def run(self) -> None:
-        size, counts = len(self.members), self.counts
-        for repetition in range(self.first, self.last):
+        for repetition in range(self.first_repetition, self.last_repetition):
             self.rng.restart(self.seed, 0, repetition)
-            self._found()
-            births = 0
-            for mark in range(len(self.marks)):
-                while births < self.marks[mark] and (self.mutation > 0 or counts[self.members[0]] < size):
-                    self._step()
-                    births += 1
-                for player in range(len(counts)):
-                    self.sums[2 * (mark * len(counts) + player)] += counts[player]
-                    self.sums[2 * (mark * len(counts) + player) + 1] += counts[player] * counts[player]
-            self.takeovers[self.members[0]] += int(counts[self.members[0]] == size)
+            self._populate()
+            self._evolve()
 
-    def _found(self) -> None:
+    def _evolve(self) -> None:
+        size = len(self.members)
+        counts = self.counts
+        births = 0
+        for point in range(len(self.sample_points)):
+            # Without mutation, nothing changes once a player has all the members.
+            while births < self.sample_points[point] and (self.mutation > 0 or counts[self.members[0]] < size):
+                self._step()
+                births += 1
+            for player in range(len(counts)):
+                place = 2 * (point * len(counts) + player)
+                self.sums[place] += counts[player]
+                self.sums[place + 1] += counts[player] * counts[player]
+        if counts[self.members[0]] == size:
+            self.takeovers[self.members[0]] += 1
+
+    def _populate(self) -> None:
         """Each player gets its share of the members, rounded up or down at random, in random places."""
-        offset, player, size = self.rng.random(), 0, len(self.members)
+        size = len(self.members)
+        offset = self.rng.random()
+        player = 0
         self.counts[:] = 0
         for member in range(size):
-            while player < len(self.counts) - 1 and member + offset >= self.bounds[player] * size:
+            while player < len(self.counts) - 1 and member + offset >= self.cumulative_start[player] * size:
                 player += 1
             self.members[member] = player
             self.counts[player] += 1
         shuffle(self.members, size, self.rng)
 
     def _step(self) -> None:
-        parent = self._parent()
+        parent = self._choose_parent()
         if len(self.neighbours):
             degree = self.firsts[parent + 1] - self.firsts[parent]
             place = self.neighbours[self.firsts[parent] + below(degree, self.rng)]
@@ -88,7 +110,7 @@ class _Population:
         self.counts[player] += 1
         self.members[place] = player
 
-    def _parent(self) -> int:
+    def _choose_parent(self) -> int:
         """By rejection, which takes no longer in a large population; by a full draw where all are very unfit."""
         for _ in range(len(self.members)):
             member = below(len(self.members), self.rng)
@@ -99,7 +121,8 @@ class _Population:
         return draw(self.weights, self.rng)
 
     def _fitness(self, member: int) -> float:
-        own, earned = self.members[member], 0.0
+        own = self.members[member]
+        earned = 0.0
         if len(self.neighbours):
             for place in range(self.firsts[member], self.firsts[member + 1]):
                 earned += self.fitness[own, self.members[self.neighbours[place]]]
@@ -109,30 +132,50 @@ class _Population:
         return earned / (len(self.members) - 1)
 
 
-def _constant(array: Any) -> Any:
-    read_only(array := array.copy())
-    return array
+def _constant_copy(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    copy = array.copy()
+    read_only(copy)
+    return copy
 
 
 def simulate(process: Process, repetitions: int) -> tuple[Floats, Ints]:
-    """By mark and player, the sums of the counts and of their squares; and how often each player took over."""
-    births = int(process.marks[-1])
-    step = max(1, min(BIRTHS_IN_A_CALL // births, -(-repetitions // (4 * cores()))))
-    play = functools.partial(_simulate, process, compiled=births * repetitions > WORTH_COMPILING)
-    firsts = range(0, repetitions, step)
+    """By sample point and player, the sums of the counts and of their squares; and how often each player took over."""
+    births = int(process.sample_points[-1])
+    compiled = births * repetitions > WORTH_COMPILING
+    even_share = math.ceil(repetitions / (CALLS_PER_CORE * cores()))
+    batch_size = max(1, min(BIRTHS_IN_A_CALL // births, even_share))
+
+    def simulate_from(first: int) -> tuple[Floats, Ints]:
+        return _simulate_batch(process, first, min(first + batch_size, repetitions), compiled)
+
+    sums, takeovers = _allocate_totals(process)
     pool = ThreadPoolExecutor(cores())
     try:
-        parts = pool.map(play, firsts, [min(first + step, repetitions) for first in firsts])
-        return functools.reduce(lambda one, other: (one[0] + other[0], one[1] + other[1]), parts)
+        for batch_sums, batch_takeovers in pool.map(simulate_from, range(0, repetitions, batch_size)):
+            sums += batch_sums
+            takeovers += batch_takeovers
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _simulate(process: Process, first: int, last: int, compiled: bool) -> tuple[Floats, Ints]:
-    sums, takeovers = np.zeros((len(process.marks), len(process.start), 2)), np.zeros(len(process.start), np.int64)
-    population = _Population(process, first, last, sums, takeovers)
-    if not compiled:
-        population.run()
-    elif not cache.call(cache.entry_points((image := MemoryImage(population)).root.kind)[0], image.root.address):  # type: ignore[arg-type]
-        raise RuntimeError("The compiled Moran process failed.")
     return sums, takeovers
+
+
+def _allocate_totals(process: Process) -> tuple[Floats, Ints]:
+    players = len(process.start)
+    return np.zeros((len(process.sample_points), players, 2)), np.zeros(players, np.int64)
+
+
+def _simulate_batch(process: Process, first: int, last: int, compiled: bool) -> tuple[Floats, Ints]:
+    sums, takeovers = _allocate_totals(process)
+    population = _Population(process, first, last, sums, takeovers)
+    if compiled:
+        _run_compiled(population)
+    else:
+        population.run()
+    return sums, takeovers
+
+
+def _run_compiled(population: _Population) -> None:
+    image = MemoryImage(population)
+    run = cache.entry_points(image.root.kind)[0]  # type: ignore[arg-type]
+    if not cache.call(run, image.root.address):
+        raise RuntimeError("The compiled Moran process failed.")

@@ -1,4 +1,4 @@
-"""Selection in a finite population, in logarithms throughout so that no intensity overflows."""
+"""α-Rank and the chances of fixation behind it, in logarithms throughout so that no intensity overflows."""
 
 import math
 from collections.abc import Callable
@@ -8,7 +8,8 @@ import numpy as np
 from arena.core.numerics import Floats
 
 STRONGEST = 1e8  # intensity times the payoff range; beyond this only rounding would change
-CHUNK = 1_000_000
+CHUNK = 1_000_000  # numbers that are worked on at once
+NEGLIGIBLE = -60  # the logarithm of a term that adds nothing to 1
 IMPOSSIBLE = -1e200  # the logarithm of a rate of 0; finite, so that two of them can be subtracted
 
 
@@ -17,26 +18,29 @@ def log_fixation(table: Floats, population: int, log_fitness: Callable[[Floats],
     mutants = np.arange(1, population)
     residents = population - mutants
     mutant, resident = np.indices(table.shape).reshape(2, -1, 1)
-    found = []
+    chunks = []
     for part in np.array_split(np.arange(table.size), 1 + table.size * population // CHUNK):
-        one, other = mutant[part], resident[part]
+        one = mutant[part]
+        other = resident[part]
         invading = (table[one, one] * (mutants - 1) + table[one, other] * residents) / (population - 1)
         holding = (table[other, one] * mutants + table[other, other] * (residents - 1)) / (population - 1)
         barriers = np.cumsum(log_fitness(holding) - log_fitness(invading), axis=1)
         top = barriers.max(axis=1, initial=0)
-        found.append(-top - np.log(np.exp(-top) + np.exp(np.maximum(barriers - top[:, None], -60)).sum(axis=1)))
-    return np.concatenate(found).reshape(table.shape)
+        terms = np.exp(np.maximum(barriers - top[:, None], NEGLIGIBLE))
+        chunks.append(-top - np.log(np.exp(-top) + terms.sum(axis=1)))
+    return np.concatenate(chunks).reshape(table.shape)
 
 
-def alpha_rank(table: Floats, alpha: float, population: int) -> Floats:
+def weigh_players(table: Floats, alpha: float, population: int) -> Floats:
     """The share of time that a population spends at each player, when mutants are rare.
 
     Omidshafiei et al., α-Rank: multi-agent evaluation by evolution, 2019.
     """
-    return _stationary(log_fixation(_intensify(table, alpha), population, lambda payoffs: payoffs).T.copy())
+    by_mutant = log_fixation(_intensify(table, alpha), population, log_fitness=lambda payoffs: payoffs)
+    return _stationary(by_mutant.T.copy())
 
 
-def alpha_rank_profiles(payoffs: Floats, alpha: float, population: int) -> Floats:
+def weigh_profiles(payoffs: Floats, alpha: float, population: int) -> Floats:
     """The share of time at each profile, with a population for each role. The last axis of `payoffs` is the seat."""
     shape = payoffs.shape[:-1]
     profiles = np.arange(math.prod(shape)).reshape(shape)
@@ -72,7 +76,7 @@ def _stationary(rates: Floats) -> Floats:
         rates[:last, last] -= np.logaddexp.reduce(rates[last, :last])
         direct = rates[:last, :last]
         detour = rates[:last, last, None] + rates[last, :last]
-        lesser = np.exp(np.maximum(-np.abs(direct - detour), -60))  # several times as fast as np.logaddexp
+        lesser = np.exp(np.maximum(-np.abs(direct - detour), NEGLIGIBLE))  # several times as fast as np.logaddexp
         np.add(np.maximum(direct, detour), np.log(1 + lesser), out=direct)
     logs = np.zeros(len(rates))
     for state in range(1, len(rates)):

@@ -12,7 +12,8 @@ from arena.ratings.intervals import TAIL, Mean
 from arena.ratings.resampling import Estimate
 
 ANY_ROLE = "any"
-PAIRED = ("wins", "win_margin", "margin")  # the quantities that compare two payoffs
+OUTCOMES = ("wins", "win_margin")  # the quantities that tell only who won
+PAIRED = (*OUTCOMES, "margin")  # those that compare two payoffs
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -75,8 +76,7 @@ class Board(abc.ABC):
     @property
     def tolerance(self) -> float:
         """Payoffs that are closer than this differ only by rounding."""
-        low, high = self.payoff_range
-        return 1e-11 * (high - low) + 1e-14 * max(abs(low), abs(high))
+        return payoff_tolerance(*self.payoff_range)
 
     def spread_out(self, by_cell: Floats) -> Floats:
         """One value for each cell, as a table with NaN where nobody met."""
@@ -87,6 +87,10 @@ class Board(abc.ABC):
     def table(self, quantity: str = "payoff") -> Floats:
         """The mean of a quantity, by player and opponent."""
         return self.spread_out(self.means(quantity))
+
+    def table_of_games(self) -> Floats | None:
+        """`games` by player and opponent."""
+        return None if self.games is None else self.spread_out(self.games)
 
     def draw_noise(self, rng: np.random.Generator) -> Floats:
         """A standard normal number for each cell. On a square board, one player's luck is its opponent's bad luck."""
@@ -100,6 +104,18 @@ class Board(abc.ABC):
         is_second = (row > column) & self.square
         firsts = np.where(is_second, column * len(self.opponents) + row, self.cells)
         return np.searchsorted(self.cells, firsts), np.where(is_second, -1, 1)
+
+
+def payoff_tolerance(low: float, high: float) -> float:
+    """How far payoffs in this range may differ by rounding alone."""
+    return 1e-11 * (high - low) + 1e-14 * max(abs(low), abs(high))
+
+
+def quantity_range(quantity: str, payoff_range: tuple[float, float]) -> tuple[float, float]:
+    """The least and the most that the payoff, or a quantity that compares two payoffs, can be."""
+    low, high = payoff_range
+    ranges = {"payoff": (low, high), "margin": (low - high, high - low), "wins": (0, 1), "win_margin": (-1, 1)}
+    return ranges[quantity]
 
 
 def without_self_play(table: Floats, square: bool) -> Floats:

@@ -2,10 +2,11 @@
 
 import bisect
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from arena.core.numerics import Floats, Ints
 from arena.ratings.board import Board
 from arena.ratings.intervals import TAIL
 
@@ -23,28 +24,47 @@ class Cycle:
 
 def strongest(board: Board) -> Cycle | None:
     """The cycle whose narrowest win is widest. Only wins that chance does not explain count."""
-    from scipy.sparse import csgraph, csr_array
-
     if not board.square or len(board.players) < 3:
         return None
-    mean, low, _ = board.intervals("margin", TAIL / len(board.players))
-    margins = np.nan_to_num(board.spread_out(np.where((mean > board.tolerance) & ~(low <= 0), mean, 0)))
-    margins[margins.T > 0] = 0  # with more than two seats, each of two players can lead in its own matches
+    margins = _sure_margins(board)
     levels = np.unique(margins[margins > 0])
 
-    def beats(level: int) -> Any:
-        return csr_array(margins >= levels[level])
+    def is_acyclic(level: float) -> bool:
+        return len(set(_strong_components(margins >= level))) == len(margins)
 
-    def is_acyclic(level: int) -> bool:
-        return bool(csgraph.connected_components(beats(level), connection="strong")[0] == len(margins))
-
-    if (level := bisect.bisect_left(range(len(levels)), True, key=is_acyclic) - 1) < 0:
+    cyclic_levels = bisect.bisect_left(levels, True, key=is_acyclic)
+    if cyclic_levels == 0:
         return None
-    # Every cycle that is left uses a narrowest win; the way back from one of them closes it.
-    _, parts = csgraph.connected_components(beats(level), connection="strong")
-    winner, loser = np.argwhere((margins == levels[level]) & (parts[:, None] == parts))[0]
-    _, before = csgraph.breadth_first_order(beats(level), loser)
-    path = [winner]
-    while path[-1] != loser:
-        path.append(before[path[-1]])
-    return Cycle(tuple(board.players[player] for player in [winner, *path[:0:-1]]), float(levels[level]))
+    narrowest = levels[cyclic_levels - 1]
+    return Cycle(tuple(board.players[player] for player in _trace_cycle(margins, narrowest)), float(narrowest))
+
+
+def _sure_margins(board: Board) -> Floats:
+    """By how much each row's player beats each column's; 0 unless it surely does."""
+    mean, low, _ = board.intervals("margin", TAIL / len(board.players))
+    is_sure = (mean > board.tolerance) & ~(low <= 0)  # `low` is NaN where there are no intervals
+    margins: Floats = np.nan_to_num(board.spread_out(np.where(is_sure, mean, 0)))
+    margins[margins.T > 0] = 0  # with more than two seats, each of two players can lead in its own matches
+    return margins
+
+
+def _strong_components(beats: NDArray[np.bool_]) -> Ints:
+    """A number for each player, which is the same for those that a chain of wins links both ways."""
+    from scipy.sparse import csgraph, csr_array
+
+    return np.asarray(csgraph.connected_components(csr_array(beats), connection="strong")[1])
+
+
+def _trace_cycle(margins: Floats, narrowest: float) -> list[int]:
+    """Every cycle of wins this wide uses a narrowest one; the way back from its loser to its winner closes it."""
+    from scipy.sparse import csgraph, csr_array
+
+    beats = margins >= narrowest
+    components = _strong_components(beats)
+    in_a_cycle = components[:, None] == components
+    winner, loser = np.argwhere((margins == narrowest) & in_a_cycle)[0]
+    _, beaten_by = csgraph.breadth_first_order(csr_array(beats), loser)
+    backwards = [beaten_by[winner]]
+    while backwards[-1] != loser:
+        backwards.append(beaten_by[backwards[-1]])
+    return [winner, *reversed(backwards)]

@@ -3,9 +3,9 @@
 import numpy as np
 
 from arena.core.numerics import Floats
-from arena.ratings.board import Board, without_self_play
+from arena.ratings.board import OUTCOMES, Board, quantity_range
 from arena.ratings.intervals import TAIL
-from arena.ratings.methods import Method, Parameters
+from arena.ratings.methods import Method, Parameters, worst_case
 from arena.ratings.played import PlayedBoard
 from arena.ratings.profiles import QUICK_PROFILES, Profiles
 from arena.ratings.resampling import Estimate
@@ -17,7 +17,8 @@ def estimate(board: Board, method: Method, parameters: Parameters, intervals: bo
         return board.estimate_wins() if method.is_total else board.estimate_mean(method.quantity)
     intervals = intervals and board.repetitions > 1
     count = _count_draws(len(board.players)) if intervals and not board.is_exact else 0
-    if isinstance(board, PlayedBoard) and (profiles := profiles_for(board, method)):
+    profiles = profiles_for(board, method)
+    if profiles and isinstance(board, PlayedBoard):
         scores = _rate_role(profiles, board.seat, method, parameters, resample=count > 0)
     else:
         scores = _rate_draws(board, method, parameters, count)
@@ -54,12 +55,12 @@ def _count_draws(size: int) -> int:
 
 def _rate_draws(board: Board, method: Method, parameters: Parameters, count: int) -> Floats:
     """By table and player: the scores of the board's own table, and then of `count` resampled ones."""
-    games = None if board.games is None else board.spread_out(board.games)
+    games = board.table_of_games()
     scores = [rate(board.table(method.quantity), board.square, games, method, parameters)]
     if count:
         for means in board.draw_cells(method.quantity, count):
-            if method.quantity == "win_margin":
-                means = np.clip(means, -1, 1)
+            if method.quantity in OUTCOMES:
+                means = np.clip(means, *quantity_range(method.quantity, board.payoff_range))
             scores.append(rate(board.spread_out(means), board.square, games, method, parameters))
     return np.array(scores)
 
@@ -79,6 +80,6 @@ def _rate_role(profiles: Profiles, seat: int, method: Method, parameters: Parame
 
 def _bound_minimum(board: Board, quantity: str) -> tuple[Floats, Floats]:
     """The least of many noisy means is too low, so the upper end allows for the number of opponents."""
-    ends = board.intervals(quantity).low, board.intervals(quantity, TAIL / len(board.opponents)).high
-    low, high = (np.nanmin(without_self_play(board.spread_out(end), board.square), axis=1) for end in ends)
-    return low, high
+    low = board.spread_out(board.intervals(quantity).low)
+    high = board.spread_out(board.intervals(quantity, TAIL / len(board.opponents)).high)
+    return worst_case(low, board.square), worst_case(high, board.square)

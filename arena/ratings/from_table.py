@@ -2,6 +2,7 @@
 
 import collections
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,13 @@ import pandas as pd
 
 from arena.errors import InputError, printable
 from arena.inputs.csv.decoding import read_text
+from arena.inputs.csv.log_columns import USUAL_COLUMNS
+from arena.inputs.csv.log_rows import find_log_in_frame, find_log_in_text
 from arena.ratings import methods
-from arena.ratings.cells import Cells, Reading, read_cells
-from arena.ratings.headers import USUAL
-from arena.ratings.log_rows import log_of_frame, log_of_text
 from arena.ratings.logs import read_log
 from arena.ratings.pairs import boards_of
 from arena.ratings.ranking import Ranking, join_tables
+from arena.ratings.square_tables import Cells, Reading, read_square_table
 from arena.specs.parameters import validate
 
 MAX_PLAYERS = 5_000
@@ -38,7 +39,7 @@ class Rated:
         return table
 
 
-def rate(table: Any, by: str = "payoff", *, cells: Cells | None = None, **parameters: Any) -> pd.DataFrame:
+def rate(table: object, by: str = "payoff", *, cells: Cells | None = None, **parameters: object) -> pd.DataFrame:
     """A leaderboard from a square table of each row's results against each column, or from a log of matches.
 
     `table` is a DataFrame, an array or the path of a CSV file; `by` and `parameters` are as in `Results.leaderboard`.
@@ -49,9 +50,9 @@ def rate(table: Any, by: str = "payoff", *, cells: Cells | None = None, **parame
     return rank_results(table, by, cells, parameters).table
 
 
-def rank_results(table: object, by: str, cells: str | None, parameters: methods.Parameters) -> Rated:
+def rank_results(table: object, by: str, cells: str | None, parameters: Mapping[str, object]) -> Rated:
     """See `rate`."""
-    method, parameters = methods.chosen(by, parameters)
+    method, checked = methods.chosen(by, parameters)
     kind: Cells | None = validate("cells", cells, Cells | None)
     if isinstance(table, str | os.PathLike):
         name = Path(table).name
@@ -68,7 +69,8 @@ def rank_results(table: object, by: str, cells: str | None, parameters: methods.
             f"The cells of {name} may be payoffs or {reading.doubt}, and {method.name} depends on which. "
             'Say it with --cells (in Python, cells="..."): payoffs, win_rates, percent or wins.'
         )
-    return Rated([Ranking(board, method, parameters) for board in boards_of(reading.pairs, name)], reading.note)
+    rankings = [Ranking(board, method, checked) for board in boards_of(reading.pairs, name)]
+    return Rated(rankings, reading.note)
 
 
 def _read_file(path: Path, cells: Cells | None) -> Reading:
@@ -76,17 +78,17 @@ def _read_file(path: Path, cells: Cells | None) -> Reading:
 
     text = read_text(path)
     try:
-        if log := log_of_text(text):
+        if log := find_log_in_text(text):
             return read_log(log, cells)
     except InputError as error:
         raise InputError(printable(f"In {path}, {error}")) from None
     try:
         table = read_table(path, empty_diagonal=True)
     except InputError as error:
-        raise InputError(f"{error} Or is it a log of matches? {USUAL}") from None
+        raise InputError(f"{error} Or is it a log of matches? {USUAL_COLUMNS}") from None
     if table.cells.ndim > 2:
         raise InputError(f"{path} has a pair in each cell; a table to rate holds only the row player's payoff.")
-    return _read_square(pd.DataFrame(table.cells, table.rows, table.columns), path.name, cells)
+    return _read_labelled(pd.DataFrame(table.cells, table.rows, table.columns), path.name, cells)
 
 
 def _read_frame(table: Any, cells: Cells | None) -> Reading:
@@ -95,45 +97,54 @@ def _read_frame(table: Any, cells: Cells | None) -> Reading:
     except (ValueError, TypeError) as error:
         raise InputError(f"The table must be a square table of payoffs: {error}") from None
     try:
-        if log := log_of_frame(frame):
+        if log := find_log_in_frame(frame):
             return read_log(log, cells)
     except InputError as error:
         raise InputError(f"In the log, {error}") from None
-    return _read_square(frame, "table", cells)
+    return _read_labelled(frame, "table", cells)
 
 
-def _read_square(frame: pd.DataFrame, name: str, cells: Cells | None) -> Reading:
+def _read_labelled(frame: pd.DataFrame, name: str, cells: Cells | None) -> Reading:
     if frame.shape[0] != frame.shape[1] or not 0 < len(frame) <= MAX_PLAYERS:
         raise InputError(
             f"{name} has {frame.shape[0]} rows and {frame.shape[1]} columns, but needs one of each for every player "
-            f"(at most {MAX_PLAYERS:,}). Players' names belong in the index: pd.read_csv(file, index_col=0). " + USUAL
+            f"(at most {MAX_PLAYERS:,}). Players' names belong in the index: pd.read_csv(file, index_col=0). "
+            + USUAL_COLUMNS
         )
-    players, order = _players(frame)
-    given = frame.iloc[:, order]
-    numbers = given.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
-    met = given.notna().to_numpy()
-    if (wrong := (met & ~np.isfinite(numbers)) | (met.T & ~met)).any():
+    players, order = _match_labels(frame)
+    ordered = frame.iloc[:, order]
+    numbers = ordered.apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
+    met = ordered.notna().to_numpy()
+    wrong = (met & ~np.isfinite(numbers)) | (met.T & ~met)
+    if wrong.any():
         row, column = np.argwhere(wrong)[0]
-        raise InputError(f"{players[row]} against {players[column]} must be a number, not {given.iat[row, column]!r}.")
+        raise InputError(
+            f"{players[row]} against {players[column]} must be a number, not {ordered.iat[row, column]!r}."
+        )
     opponents = met.sum(axis=1) - met.diagonal() if len(met) > 1 else met.sum(axis=1)
     if not opponents.all():
         raise InputError(f"{players[opponents.argmin()]} has no payoff against another player; add one, or drop it.")
     by_name = np.argsort(players)
-    return read_cells(numbers[np.ix_(by_name, by_name)], tuple(sorted(players)), cells)
+    return read_square_table(numbers[np.ix_(by_name, by_name)], tuple(sorted(players)), cells)
 
 
-def _players(frame: pd.DataFrame) -> tuple[list[str], list[int]]:
+def _match_labels(frame: pd.DataFrame) -> tuple[list[str], list[int]]:
     """The rows' players, and the column of each."""
     numbered = list(map(str, range(len(frame))))
     rows, columns = ([str(label).strip() for label in axis] for axis in frame.axes)
-    if set(rows) != set(columns):
-        rows, columns = columns if rows == numbered else rows, rows if columns == numbered else columns
+    if set(rows) != set(columns):  # a side without labels takes the other's
+        if rows == numbered:
+            rows = columns
+        elif columns == numbered:
+            columns = rows
     for label, count in collections.Counter(rows).items():
         if count > 1:
             raise InputError(f"Two rows are named {label!r}; give each player its own name.")
-    spelling = str if set(rows) == set(columns) else str.casefold
-    place = {spelling(label): column for column, label in enumerate(columns)}
-    order = [place.pop(spelling(label), None) for label in rows]
-    if None in order:
-        raise InputError(f"The row {rows[order.index(None)]!r} has no column; both must name the same players.")
-    return rows, order  # type: ignore[return-value]
+    spell = str if set(rows) == set(columns) else str.casefold
+    unused = {spell(label): column for column, label in enumerate(columns)}
+    order = []
+    for label in rows:
+        if spell(label) not in unused:
+            raise InputError(f"The row {label!r} has no column; both must name the same players.")
+        order.append(unused.pop(spell(label)))
+    return rows, order

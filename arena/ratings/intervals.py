@@ -1,11 +1,12 @@
 """95% intervals for means over repetitions."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from arena.core.numerics import Floats
+from arena.core.numerics import Floats, Ints
 
 TAIL = 0.025
 
@@ -18,37 +19,46 @@ class Mean(NamedTuple):
     high: Floats
 
 
-def critical(repetitions: Any, tail: Any = TAIL) -> Any:
+def critical(repetitions: ArrayLike, tail: float | Floats = TAIL) -> Floats:
     """How many standard errors a mean's interval reaches to each side."""
-    return stdtrit(np.asarray(repetitions) - 1.0, 1 - tail)
+    quantile: Floats = stdtrit(np.asarray(repetitions) - 1.0, 1 - tail)
+    return quantile
 
 
-def centred(samples: Floats) -> tuple[Floats, Floats]:
+def centre_samples(samples: Floats) -> tuple[Floats, Floats]:
     """The means along the last axis, and the deviations from them. Equal samples deviate by exactly 0."""
     shifted = samples - samples[..., :1]
     offset = shifted.mean(axis=-1, keepdims=True)
     return (samples[..., :1] + offset)[..., 0], shifted - offset
 
 
-def mean_of(samples: Floats, tail: Any = TAIL) -> Mean:
+def mean_of(samples: Floats, tail: float | Floats = TAIL) -> Mean:
     """Student's interval along the last axis, lengthened on the side of a skew by its Cornish–Fisher term.
 
     Payoffs are often skewed, as when a learner now and then locks in on a poor action.
     """
-    count, (mean, deviations) = samples.shape[-1], centred(samples)
+    count = samples.shape[-1]
+    mean, deviations = centre_samples(samples)
     size = np.abs(deviations).max(axis=-1)
     deviations /= np.where(size > 0, size, 1)[..., None]  # so that no power of them overflows or vanishes
     squares = deviations * deviations
     with np.errstate(invalid="ignore", divide="ignore"):
         variance = squares.sum(axis=-1) / (count - 1)
         skew = np.nan_to_num((squares * deviations).mean(axis=-1) / variance**1.5)
-    reach, error = critical(count, tail), size * np.sqrt(variance / count)
+    error = size * np.sqrt(variance / count)
+    reach = critical(count, tail)
     lean = skew * (2 * reach**2 + 1) / (6 * np.sqrt(count))
-    return Mean(mean, mean - error * (reach + np.maximum(-lean, 0)), mean + error * (reach + np.maximum(lean, 0)))
+    low = mean - error * (reach + np.maximum(-lean, 0))
+    high = mean + error * (reach + np.maximum(lean, 0))
+    return Mean(mean, low, high)
 
 
-def wilson(successes: Any, trials: int) -> Mean:
+def wilson(successes: Ints, trials: int) -> Mean:
     """A share with Wilson's interval, which is not empty when the share is 0 or 1."""
-    share, weight = successes / trials, critical(np.inf) ** 2 / trials
-    centre, reach = share + weight / 2, np.sqrt(weight * (share * (1 - share) + weight / 4))
-    return Mean(share, np.maximum(centre - reach, 0) / (1 + weight), np.minimum((centre + reach) / (1 + weight), 1))
+    share = successes / trials
+    weight = critical(np.inf) ** 2 / trials
+    centre = share + weight / 2
+    reach = np.sqrt(weight * (share * (1 - share) + weight / 4))
+    low = np.maximum(centre - reach, 0) / (1 + weight)
+    high = np.minimum((centre + reach) / (1 + weight), 1)
+    return Mean(share, low, high)

@@ -16,7 +16,8 @@ def symmetric(margins: Floats) -> Floats:
         margins.round(11) + 0.0, axis=0, return_index=True, return_inverse=True, return_counts=True
     )
     margins = margins[np.ix_(firsts, firsts)]
-    return np.asarray((_flattened(margins, _most_mixed(margins)) / copies)[original.ravel()])
+    weights = _maximise_entropy(margins, _find_most_mixed(margins))
+    return np.asarray((weights / copies)[original.ravel()])
 
 
 def rectangular(table: Floats) -> tuple[Floats, Floats]:
@@ -26,12 +27,16 @@ def rectangular(table: Floats) -> tuple[Floats, Floats]:
     """
     rows, columns = table.shape
     upper = np.zeros((rows + columns + 1,) * 2)
-    upper[:rows, rows:-1], upper[:rows, -1], upper[rows:-1, -1] = 1 + scaled(table), -1, 1
+    upper[:rows, rows:-1] = 1 + scaled(table)
+    upper[:rows, -1] = -1
+    upper[rows:-1, -1] = 1
     weights = symmetric(upper - upper.T)
-    return weights[:rows] / weights[:rows].sum(), weights[rows:-1] / weights[rows:-1].sum()
+    row_weights = weights[:rows]
+    column_weights = weights[rows:-1]
+    return row_weights / row_weights.sum(), column_weights / column_weights.sum()
 
 
-def _most_mixed(margins: Floats) -> Floats:
+def _find_most_mixed(margins: Floats) -> Floats:
     """An equilibrium that gives weight to everyone who has some in any: the end of the central path.
 
     A library's solver ends at a vertex instead, which hides the others.
@@ -39,22 +44,26 @@ def _most_mixed(margins: Floats) -> Floats:
     size = len(margins)
     weights = np.full(size, 1 / size)
     shortfalls = 2 - margins @ weights  # how far each player earns less than a bound, which falls to 0
-    system, step = np.ones((size + 1, size + 1)), 0.5
+    system = np.ones((size + 1, size + 1))
     system[-1, -1] = 0
+    step = 0.5
     for _ in range(200):
-        if (product := weights @ shortfalls / size) < SETTLED:
+        product = weights @ shortfalls / size
+        if product < SETTLED:
             break
         system[:size, :size] = np.diag(shortfalls / weights) - margins
         target = product * max((1 - step) ** 2, 0.02) / weights - shortfalls
         move = np.linalg.solve(system, np.append(target, 0))[:size]
         change = target - shortfalls / weights * move
-        step = 1 / max(1, -min((move / weights).min(), (change / shortfalls).min()) / 0.95)
-        weights, shortfalls = weights + step * move, shortfalls + step * change
+        steepest_fall = -min((move / weights).min(), (change / shortfalls).min())
+        step = 1 / max(1, steepest_fall / 0.95)  # which keeps all of them above 0
+        weights = weights + step * move
+        shortfalls = shortfalls + step * change
     weights[weights < shortfalls] = 0
     return np.asarray(weights / weights.sum())
 
 
-def _flattened(margins: Floats, weights: Floats) -> Floats:
+def _maximise_entropy(margins: Floats, weights: Floats) -> Floats:
     """The equilibrium of most entropy on the same support, through the dual of that program."""
     support = weights > 0
     level = linalg.orth(margins[np.ix_(support, support)], rcond=1e-9).T  # these combinations must be 0
@@ -62,20 +71,21 @@ def _flattened(margins: Floats, weights: Floats) -> Floats:
         return weights
     below = margins[np.ix_(~support, support)]  # and these at most 0
     below = below - below @ level.T @ level
-    rules = np.vstack([level, below / np.abs(below).max(axis=1, keepdims=True, initial=1e-12)])
+    constraints = np.vstack([level, below / np.abs(below).max(axis=1, keepdims=True, initial=1e-12)])
 
     def dual(prices: Floats) -> tuple[float, Floats]:
-        scores = -prices @ rules
+        scores = -prices @ constraints
         shares = np.exp(scores - scores.max())
-        return scores.max() + np.log(shares.sum()), -rules @ shares / shares.sum()
+        return scores.max() + np.log(shares.sum()), -constraints @ shares / shares.sum()
 
-    prices = np.zeros(len(rules))
-    if len(rules):
+    prices = np.zeros(len(constraints))
+    if len(constraints):
         bounds = [(None, None)] * len(level) + [(0, None)] * len(below)
         options = {"ftol": 0, "gtol": 1e-12, "maxcor": 30}
         prices = optimize.minimize(dual, prices, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
     flat = np.zeros(len(weights))
-    flat[support] = special.softmax(-prices @ rules)
+    flat[support] = special.softmax(-prices @ constraints)
     # Where rounding left it a hair outside the equilibria, step back towards the point that is inside.
-    excess, room = np.maximum(margins @ flat - 1e-7, 0), np.maximum(-margins @ weights, 0)
+    excess = np.maximum(margins @ flat - 1e-7, 0)
+    room = np.maximum(-margins @ weights, 0)
     return np.asarray(flat + (weights - flat) * (excess / (excess + room + 1e-300)).max())

@@ -1,16 +1,20 @@
-"""The rating methods, each a function from a table by player and opponent to the players' scores."""
+"""The rating methods, each a function from a table by player and opponent to the players' scores.
+
+To add one, write its function here and list its `Method` in `METHODS`. Intervals, ranks and the commands follow.
+"""
 
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from scipy.special import expit
 
 from arena.core.numerics import Floats
 from arena.errors import InputError, unknown
-from arena.ratings import max_entropy, selection
+from arena.ratings import max_entropy
+from arena.ratings.alpha_rank import weigh_players, weigh_profiles
 from arena.ratings.board import without_self_play
 from arena.specs.parameters import Interval, NonNegative, validate
 
@@ -67,8 +71,8 @@ def maximal_lottery(win_margins: Floats, square: bool) -> Floats:
 
 def _equilibrium(margins: Floats, square: bool) -> tuple[Floats, Floats]:
     if not square:
-        return max_entropy.rectangular(_complete(margins))
-    weights = max_entropy.symmetric(_complete(_from_both_sides(margins)))
+        return max_entropy.rectangular(require_complete(margins))
+    weights = max_entropy.symmetric(require_complete(_from_both_sides(margins)))
     return weights, weights
 
 
@@ -78,29 +82,31 @@ def _from_both_sides(margins: Floats) -> Floats:
 
 
 def alpha_rank(payoffs: Floats, square: bool, alpha: float = ALPHA, population: int = POPULATION) -> Floats:
-    """See `selection.alpha_rank`."""
-    return selection.alpha_rank(with_self_play(payoffs), alpha, population)
+    """The share of time that one evolving population spends at each player."""
+    return weigh_players(_fill_in_self_play(payoffs), alpha, population)
 
 
 def alpha_rank_profiles(payoffs: Floats, alpha: float = ALPHA, population: int = POPULATION) -> Floats:
-    """See `selection.alpha_rank_profiles`."""
-    return selection.alpha_rank_profiles(payoffs, alpha, population)
+    """The share of time at each profile, with a population for each role."""
+    return weigh_profiles(payoffs, alpha, population)
 
 
-def with_self_play(payoffs: Floats) -> Floats:
+def _fill_in_self_play(payoffs: Floats) -> Floats:
     """The whole table. Where self-play is missing and all other matches have one total, it earns half of that."""
-    if (missing := np.isnan(np.diag(payoffs))).any():
-        totals = _complete((payoffs + payoffs.T)[~np.eye(len(payoffs), dtype=bool)])
+    missing = np.isnan(np.diag(payoffs))
+    if missing.any():
+        totals = require_complete((payoffs + payoffs.T)[~np.eye(len(payoffs), dtype=bool)])
         if np.ptp(totals) > 1e-9 * np.nanmax(np.abs(payoffs)):
             raise InputError(
                 "Selection needs each player's payoff against itself; fill in the table's diagonal, or add an edge "
                 "from each player to itself."
             )
         payoffs = np.where(np.diag(missing), totals.mean() / 2, payoffs)
-    return _complete(payoffs)
+    return require_complete(payoffs)
 
 
-def _complete(table: Floats) -> Floats:
+def require_complete(table: Floats) -> Floats:
+    """The table, unless a pair in it never met. `Results.ratings` leaves out a method that refuses so."""
     if np.isnan(table).any():
         raise InputError("This needs every pair of players to have met; rank by payoff, wins, elo or worst_case.")
     return table
@@ -108,7 +114,11 @@ def _complete(table: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Method:
-    """Rates the table of one `quantity`; without `rate`, by the mean over the opponents.
+    """A way to score players by one `quantity`: "payoff", "margin", "wins", "win_margin" or "regret".
+
+    `rate(table, square, **parameters)` gets the quantity's means by player and opponent, with NaN where two never
+    met, and returns a score for each row. The table is `square` if the opponents are the players themselves, and not
+    those of another role. Without `rate`, the score is the mean payoff or regret, or the total of the wins.
 
     Scores within `resolution` of each other are tied. Without one, they are within `blur` times the payoffs' rounding.
     """
@@ -167,9 +177,10 @@ METHODS = {
 }
 
 
-def chosen(by: str, parameters: Mapping[str, Any]) -> tuple[Method, Parameters]:
+def chosen(by: str, parameters: Mapping[str, object]) -> tuple[Method, Parameters]:
     """The method of that name, with its checked parameters."""
-    if (method := METHODS.get(str(by).lower().replace("-", "_"))) is None:
+    method = METHODS.get(str(by).lower().replace("-", "_"))
+    if method is None:
         raise unknown("rating method", str(by), METHODS)
     owners = {name: other.name for other in METHODS.values() for name in other.parameters}
     for name in parameters:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.core.numerics import Floats, Ints
-from arena.ratings.board import ANY_ROLE, Board, find_groups
+from arena.ratings.board import ANY_ROLE, Board, find_groups, quantity_range
 from arena.ratings.intervals import TAIL, Mean, critical
 from arena.ratings.resampling import DRAWS, Estimate
 
@@ -66,7 +66,7 @@ class PairBoard(Board):
     def intervals(self, quantity: str, tail: float = TAIL) -> Mean:
         means = self.means(quantity)
         reach = critical(np.inf, tail) * self._errors(quantity)
-        least, most = self._limits(quantity)
+        least, most = quantity_range(quantity, self.payoff_range)
         return Mean(means, np.maximum(means - reach, least), np.minimum(means + reach, most))
 
     def draw_cells(self, quantity: str, count: int) -> Iterator[Floats]:
@@ -75,33 +75,27 @@ class PairBoard(Board):
             yield self.means(quantity) + self._errors(quantity) * self.draw_noise(rng)
 
     def estimate_mean(self, quantity: str) -> Estimate:
-        counts = (self.pairs.row != self.pairs.column) | (len(self.players) == 1)
-        return self._estimate_sums(quantity, counts, np.bincount(self.pairs.row, counts))
+        is_counted = (self.pairs.row != self.pairs.column) | (len(self.players) == 1)
+        return self._estimate_sums(quantity, is_counted, np.bincount(self.pairs.row, is_counted))
 
     def estimate_wins(self) -> Estimate:
         return self._estimate_sums("wins", self.pairs.row != self.pairs.column, np.ones(len(self.players)))
 
-    def _estimate_sums(self, quantity: str, counts: NDArray[np.bool_], divisors: Floats | Ints) -> Estimate:
+    def _estimate_sums(self, quantity: str, is_counted: NDArray[np.bool_], divisors: Floats | Ints) -> Estimate:
         def add_up(by_cell: Floats | float) -> Floats:
-            return np.asarray(np.bincount(self.pairs.row, counts * by_cell) / divisors)
+            return np.asarray(np.bincount(self.pairs.row, is_counted * by_cell) / divisors)
 
         score = add_up(self.means(quantity))
         if self.pairs.errors is None:
             return Estimate.without_interval(score)
         reach = critical(np.inf) * np.sqrt(add_up(self._errors(quantity) ** 2) / divisors)
-        least, most = self._limits(quantity)
-        count = min(DRAWS, max(200, MAX_NUMBERS // len(counts)))
+        least, most = quantity_range(quantity, self.payoff_range)
+        count = min(DRAWS, max(200, MAX_NUMBERS // len(is_counted)))
         draws = np.array([add_up(means) for means in self.draw_cells(quantity, count)])
         return Estimate(score, np.maximum(score - reach, add_up(least)), np.minimum(score + reach, add_up(most)), draws)
 
     def _errors(self, quantity: str) -> Floats | float:
         return math.nan if self.pairs.errors is None else self.pairs.errors[quantity]
-
-    def _limits(self, quantity: str) -> tuple[float, float]:
-        """What a cell's mean lies between."""
-        low, high = self.payoff_range
-        limits = {"payoff": (low, high), "margin": (low - high, high - low), "wins": (0, 1), "win_margin": (-1, 1)}
-        return limits[quantity]
 
 
 def boards_of(pairs: Pairs, name: str) -> list[PairBoard]:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -12,10 +11,10 @@ from numpy.typing import NDArray
 
 from arena.core.numerics import Floats, Ints
 from arena.errors import InputError
-from arena.ratings.board import PAIRED, Board
-from arena.ratings.intervals import TAIL, Mean, centred, critical, mean_of
+from arena.ratings.board import OUTCOMES, PAIRED, Board, quantity_range
+from arena.ratings.intervals import TAIL, Mean, centre_samples, critical, mean_of
 from arena.ratings.profiles import Profiles
-from arena.ratings.resampling import Estimate, draw_means, estimate_means
+from arena.ratings.resampling import Estimate, draw_means_allowing, estimate_means
 from arena.ratings.unseen import Allowance, Limits, allow_for_unseen, measure_agreement
 
 MAX_COMPARISONS = 300_000_000
@@ -23,9 +22,9 @@ MAX_COMPARISONS = 300_000_000
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """What is known of each sitting, which is a seat in a match. The functions take the name of a quantity."""
+    """What is known of each appearance, which is a seat in a match. The functions take the name of a quantity."""
 
-    measure: Callable[[str], Floats]  # by sitting and repetition
+    measure: Callable[[str], Floats]  # by appearance and repetition
     weighted: Callable[[str], Floats]  # the same for means, with each repetition weighed by its rounds
     limits: Callable[[str], Limits]
     chance: NDArray[np.bool_]  # whether it was in play
@@ -75,7 +74,7 @@ class Average:
 
 @dataclass(frozen=True, eq=False)
 class Meetings:
-    """Pairs of sittings whose payoffs are compared, each with its place in the flattened table and its weight there."""
+    """Pairings of appearances whose payoffs are compared, each with its cell of the table and its weight there."""
 
     own: Ints
     rival: Ints
@@ -83,11 +82,15 @@ class Meetings:
     weights: Floats
 
     @classmethod
-    def side_by_side(cls, sittings: Ints) -> "Meetings":
-        """Players with a sitting each, that face the same in each repetition: a bandit, or another role's players."""
-        cell = np.arange(len(sittings) ** 2)
-        own, rival = np.divmod(cell, len(sittings))
-        return cls(sittings[own], sittings[rival], cell, np.ones(len(cell)))
+    def side_by_side(cls, appearances: Ints) -> "Meetings":
+        """Players that appear once, and face the same in each repetition: a bandit, or another role's players."""
+        cell = np.arange(len(appearances) ** 2)
+        own, rival = np.divmod(cell, len(appearances))
+        return cls(appearances[own], appearances[rival], cell, np.ones(len(cell)))
+
+
+def _no_handicap() -> float:
+    return 0.0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -95,9 +98,9 @@ class PlayedBoard(Board):
     """A board whose uncertainty comes from its repetitions."""
 
     evidence: Evidence
-    by_player: Average  # of the sittings that count towards each player's score
+    by_player: Average  # of the appearances that count towards each player's score
     meetings: Callable[[], Meetings]
-    handicap: Callable[[], float] = float  # the lead that the seat itself gives; NaN if payoffs cannot be compared
+    handicap: Callable[[], float] = _no_handicap  # the seat's own lead; NaN if payoffs cannot be compared
     profiles: Profiles | None = None  # in a game with roles
     seat: int = 0
 
@@ -106,7 +109,7 @@ class PlayedBoard(Board):
         if quantity not in PAIRED or not math.isnan(self.handicap()):
             return self
         players = np.arange(len(self.players))
-        limits = Limits(*(np.full(len(players), end) for end in self.payoff_range))
+        limits = Limits.for_all(len(players), *self.payoff_range)
         evidence = Evidence(
             measure=lambda quantity: self.by_player.mean(self.evidence.measure(quantity)),
             weighted=self.scores,
@@ -120,7 +123,7 @@ class PlayedBoard(Board):
             evidence=evidence,
             by_player=Average(players, players, np.ones(len(players))),
             meetings=functools.partial(Meetings.side_by_side, players),
-            handicap=float,
+            handicap=_no_handicap,
         )
 
     @property
@@ -133,7 +136,7 @@ class PlayedBoard(Board):
 
     def unseen_in_scores(self, quantity: str) -> Allowance:
         """What each player's mean must allow for."""
-        return self.by_player.allowance(self._unseen_in_sittings(quantity))
+        return self.by_player.allowance(self._unseen_in_appearances(quantity))
 
     def agreement(self, quantity: str) -> Floats:
         """How far the repetitions of each player's mean agree."""
@@ -149,13 +152,13 @@ class PlayedBoard(Board):
 
     def estimate_wins(self) -> Estimate:
         row, column = np.divmod(self.cells, len(self.opponents))
-        counts = (row != column) | (not self.square)
+        is_rivalry = (row != column) | (not self.square)
         firsts = np.flatnonzero(np.diff(row, prepend=-1))
-        wins = estimate_means(np.add.reduceat(self._samples("wins") * counts[:, None], firsts))
+        wins = estimate_means(np.add.reduceat(self._samples("wins") * is_rivalry[:, None], firsts))
         # The rule of three: what was never seen in n repetitions may still happen in 3/n of them.
-        unseen = 3 / self.repetitions * np.logical_or.reduceat(self._chance_in_cells & counts, firsts)
+        unseen = 3 / self.repetitions * np.logical_or.reduceat(self._chance_in_cells & is_rivalry, firsts)
         low = np.maximum(wins.score - np.hypot(wins.score - wins.low, unseen), 0)
-        high = np.minimum(wins.score + np.hypot(wins.high - wins.score, unseen), np.bincount(row, counts))
+        high = np.minimum(wins.score + np.hypot(wins.high - wins.score, unseen), np.bincount(row, is_rivalry))
         noise = np.random.default_rng(1).normal(0, unseen / critical(np.inf) / 2, wins.draws.shape)
         return Estimate(wins.score, low, high, wins.draws + noise)
 
@@ -164,74 +167,72 @@ class PlayedBoard(Board):
         return self._cells
 
     def means(self, quantity: str) -> Floats:
-        return centred(self._samples(quantity))[0]
+        return centre_samples(self._samples(quantity))[0]
 
     def intervals(self, quantity: str, tail: float = TAIL) -> Mean:
         return self._unseen_in_cells(quantity).widen(mean_of(self._samples(quantity), tail))
 
     def draw_cells(self, quantity: str, count: int) -> Iterator[Floats]:
-        samples = self._samples(quantity)
-        extra = self._unseen_in_cells(quantity).beyond(samples.std(axis=1) / math.sqrt(self.repetitions))
-        rng = np.random.default_rng(1)
-        for means in itertools.chain.from_iterable(draw_means(samples, count)):
-            noise = self.draw_noise(rng)
-            yield means + noise * np.where(noise > 0, extra.up, extra.down)
+        return draw_means_allowing(self._samples(quantity), self._unseen_in_cells(quantity), count, self.draw_noise)
 
     @functools.cached_property
-    def _met(self) -> Meetings:
-        met = self.meetings()
-        if len(met.own) * self.repetitions > MAX_COMPARISONS:
+    def _pairings(self) -> Meetings:
+        pairings = self.meetings()
+        if len(pairings.own) * self.repetitions > MAX_COMPARISONS:
             raise InputError(
                 f"Comparing these players in pairs passes the limit of {MAX_COMPARISONS:,} comparisons; rank by payoff."
             )
-        return met
+        return pairings
 
     @functools.cached_property
     def _cells(self) -> Ints:
-        return np.flatnonzero(np.bincount(self._met.cell))
+        return np.flatnonzero(np.bincount(self._pairings.cell))
 
     @functools.cached_property
     def _by_cell(self) -> Average:
-        """Of the meetings."""
-        return Average(np.arange(len(self._met.cell)), self._met.cell, self._met.weights)
+        """Of the pairings."""
+        return Average(np.arange(len(self._pairings.cell)), self._pairings.cell, self._pairings.weights)
 
     @functools.cached_property
-    def _chance_in_meetings(self) -> NDArray[np.bool_]:
-        return np.asarray(self.evidence.chance[self._met.own] | self.evidence.chance[self._met.rival])
+    def _chance_in_pairings(self) -> NDArray[np.bool_]:
+        return np.asarray(self.evidence.chance[self._pairings.own] | self.evidence.chance[self._pairings.rival])
 
     @property
     def _chance_in_cells(self) -> NDArray[np.bool_]:
-        return self._by_cell.any(self._chance_in_meetings)
+        return self._by_cell.any(self._chance_in_pairings)
 
     def _samples(self, quantity: str) -> Floats:
         """A quantity by cell and repetition."""
         if quantity not in PAIRED:
-            return self._by_cell.mean(self.evidence.weighted(quantity)[self._met.own])
+            return self._by_cell.mean(self.evidence.weighted(quantity)[self._pairings.own])
         if quantity == "margin":
             return self._by_cell.mean(self._leads(self.evidence.weighted("payoff")))
-        outcomes = np.sign(self._leads(self.evidence.measure("payoff")))
-        return self._by_cell.mean(np.maximum(outcomes, 0) if quantity == "wins" else outcomes)
+        return self._by_cell.mean(self._outcomes(quantity))
+
+    def _outcomes(self, quantity: str) -> Floats:
+        """By pairing and repetition: 1 for a win and 0 for a draw. A loss is 0 as "wins", and -1 as "win_margin"."""
+        signs: Floats = np.sign(self._leads(self.evidence.measure("payoff")))
+        return np.maximum(signs, 0) if quantity == "wins" else signs
 
     def _leads(self, payoffs: Floats) -> Floats:
-        """By meeting and repetition."""
-        leads = payoffs[self._met.own]
-        leads -= payoffs[self._met.rival]
+        """By pairing and repetition."""
+        leads = payoffs[self._pairings.own]
+        leads -= payoffs[self._pairings.rival]
         leads -= np.nan_to_num(self.handicap())
         leads[np.abs(leads) <= self.tolerance] = 0
         return leads
 
-    def _unseen_in_sittings(self, quantity: str) -> Allowance:
+    def _unseen_in_appearances(self, quantity: str) -> Allowance:
         return allow_for_unseen(self.evidence.measure(quantity), self.evidence.chance, self.evidence.limits(quantity))
 
     def _unseen_in_cells(self, quantity: str) -> Allowance:
-        own = self._met.own
-        rival = self._met.rival
-        if quantity == "win_margin":
-            outcomes = np.sign(self._leads(self.evidence.measure("payoff")))
-            limits = Limits(-np.ones(len(own)), np.ones(len(own)))
-            return self._by_cell.allowance(allow_for_unseen(outcomes, self._chance_in_meetings, limits))
+        own = self._pairings.own
+        rival = self._pairings.rival
+        if quantity in OUTCOMES:
+            limits = Limits.for_all(len(own), *quantity_range(quantity, self.payoff_range))
+            return self._by_cell.allowance(allow_for_unseen(self._outcomes(quantity), self._chance_in_pairings, limits))
         if quantity == "margin":
-            down, up = self._unseen_in_sittings("payoff")
+            down, up = self._unseen_in_appearances("payoff")
             return self._by_cell.allowance(Allowance(down[own] + up[rival], up[own] + down[rival]))
-        down, up = self._unseen_in_sittings(quantity)
+        down, up = self._unseen_in_appearances(quantity)
         return self._by_cell.allowance(Allowance(down[own], up[own]))

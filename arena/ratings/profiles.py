@@ -1,6 +1,5 @@
 """The payoffs of a game with roles, for the ratings that need all roles at once."""
 
-import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ import numpy as np
 
 from arena.core.numerics import Floats
 from arena.errors import InputError
-from arena.ratings.resampling import draw_means
+from arena.ratings.resampling import draw_means_allowing
 from arena.ratings.unseen import Allowance
 
 MAX_PROFILES = 1_024
@@ -22,8 +21,8 @@ class Profiles:
 
     shape: tuple[int, ...]
     n_matches: int
-    samples: Callable[[], Floats]  # payoffs by sitting and repetition, with the matches in the order of the profiles
-    unseen: Callable[[], Allowance]  # by sitting
+    samples: Callable[[], Floats]  # payoffs by appearance and repetition, with the matches in the order of the profiles
+    unseen: Callable[[], Allowance]  # by appearance
     weights: dict[str, Floats] = field(default_factory=dict)  # that one role's rating found, for the others to use
 
     def payoffs(self) -> Floats:
@@ -40,8 +39,5 @@ class Profiles:
     def draw_payoffs(self, count: int) -> Iterator[Floats]:
         """Other mean payoffs that there might have been."""
         samples = self.samples()
-        extra = self.unseen().beyond(samples.std(axis=1) / math.sqrt(samples.shape[1]))
-        rng = np.random.default_rng(1)
-        for means in itertools.chain.from_iterable(draw_means(samples, count)):
-            noise = rng.standard_normal(len(means))
-            yield (means + noise * np.where(noise > 0, extra.up, extra.down)).reshape(*self.shape, -1)
+        for means in draw_means_allowing(samples, self.unseen(), count, lambda rng: rng.standard_normal(len(samples))):
+            yield means.reshape(*self.shape, -1)

@@ -54,7 +54,8 @@ class Ranking:
         """The opponents without whom the first place would clearly go to another player, each with that player."""
         board = self.board
         sign = self.method.sign
-        if len(board.opponents) < (3 if board.square else 2) or estimates.profiles_for(board, self.method):
+        fewest_opponents = 3 if board.square else 2
+        if len(board.opponents) < fewest_opponents or estimates.profiles_for(board, self.method):
             return {}
         leading = ranks(sign * self._estimate.score, self._resolution) == 1
         doubt = np.nan_to_num(self._estimate.high - self._estimate.low)[leading].max() / 2
@@ -62,8 +63,9 @@ class Ranking:
         winners = {}
         for gone, scores in enumerate(without_each):
             scores = np.nan_to_num(sign * scores, nan=-np.inf, neginf=-np.inf)
-            is_other = not (board.square and leading[gone])
-            if is_other and scores.max() > scores[leading].max() + self._resolution + doubt > -np.inf:
+            is_leader = board.square and leading[gone]
+            to_beat = scores[leading].max() + self._resolution + doubt
+            if not is_leader and scores.max() > to_beat > -np.inf:
                 winners[board.opponents[gone]] = board.players[scores.argmax()]
         return winners
 
@@ -73,7 +75,8 @@ class Ranking:
         table = without_self_play(self.board.table(self.method.quantity), square)
         left = np.isfinite(table).sum(axis=1) - np.isfinite(table).T
         totals = np.nansum(table, axis=1) - np.nan_to_num(table).T
-        return without_self_play(totals / np.where(left > 0, 1 if self.method.is_total else left, np.nan), square)
+        divisors = 1 if self.method.is_total else left
+        return without_self_play(totals / np.where(left > 0, divisors, np.nan), square)
 
     def _rate_without_each(self) -> Floats:
         """The scores by opponent left out, and player; NaN unless the field is small and all pairs have met."""
@@ -82,11 +85,12 @@ class Ranking:
         if max(scores.shape) > MAX_REFITS or not board.same_opponents:
             return scores
         table = board.table(self.method.quantity)
+        all_games = board.table_of_games()
         for gone in range(len(board.opponents)):
             columns = np.arange(len(board.opponents)) != gone
             rows = columns if board.square else np.ones(len(table), bool)
             kept = np.ix_(rows, columns)
-            games = None if board.games is None else board.spread_out(board.games)[kept]
+            games = None if all_games is None else all_games[kept]
             scores[gone, rows] = estimates.rate(table[kept], board.square, games, self.method, self.parameters)
         return scores
 
@@ -129,8 +133,14 @@ def rank_players(
     """The rows of a leaderboard, best first."""
     scores = sign * estimate.score
     draws = sign * estimate.draws
-    unknown = np.full(len(players), np.nan)
-    best, worst = _plausible_ranks(scores, draws, repetitions, resolution) if len(draws) else (unknown, unknown)
+    if len(draws):
+        best, worst = _plausible_ranks(scores, draws, repetitions, resolution)
+        best_rank = pd.array(best, "Int64")
+        worst_rank = pd.array(worst, "Int64")
+        chance_first = _chances_first(scores, draws, repetitions, resolution)
+    else:
+        best_rank = worst_rank = pd.array([pd.NA] * len(players), "Int64")
+        chance_first = np.full(len(players), np.nan)
     table = pd.DataFrame(
         {
             "rank": ranks(scores, resolution),
@@ -138,9 +148,9 @@ def rank_players(
             "score": estimate.score,
             "low": estimate.low,
             "high": estimate.high,
-            "best_rank": pd.array(best, "Int64"),
-            "worst_rank": pd.array(worst, "Int64"),
-            "chance_first": _chances_first(scores, draws, repetitions, resolution) if len(draws) else unknown,
+            "best_rank": best_rank,
+            "worst_rank": worst_rank,
+            "chance_first": chance_first,
         }
     )
     return table.sort_values(["rank", "player"], ignore_index=True)
@@ -165,6 +175,9 @@ def _plausible_ranks(scores: Floats, draws: Floats, repetitions: float, resoluti
     products = deviations.T @ deviations / len(draws)
     errors = unit * np.sqrt(np.maximum(np.diag(products)[:, None] + np.diag(products) - 2 * products, 0))
     widening = critical(repetitions, TAIL / max(1, len(scores) - 1)) / critical(repetitions)
-    reach = errors * critical(np.inf) * widening * (errors > 1e-6 * unit)
+    errors[errors <= 1e-6 * unit] = 0
+    reach = errors * critical(np.inf) * widening
     leads = scores - scores[:, None]  # of each column's player over each row's
-    return 1 + (leads - reach > resolution).sum(axis=1), 1 + (leads + reach > resolution).sum(axis=1)
+    surely_better = (leads - reach > resolution).sum(axis=1)
+    maybe_better = (leads + reach > resolution).sum(axis=1)
+    return 1 + surely_better, 1 + maybe_better

@@ -4,13 +4,15 @@ Repetitions are independent, but the matches of one repetition may not be. So a 
 plus a random combination of whole repetitions' deviations from it: the multiplier bootstrap.
 """
 
-from collections.abc import Iterator
+import itertools
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from arena.core.numerics import Floats
-from arena.ratings.intervals import Mean, centred, critical, mean_of
+from arena.ratings.intervals import Mean, centre_samples, critical, mean_of
 from arena.ratings.unseen import Allowance
 
 DRAWS = 2_000
@@ -54,10 +56,21 @@ def estimate_means(samples: Floats) -> Estimate:
     return Estimate(*mean_of(samples), np.vstack(list(draw_means(samples, DRAWS))))
 
 
+def draw_means_allowing(
+    samples: Floats, unseen: Allowance, count: int, draw_noise: Callable[[np.random.Generator], Floats]
+) -> Iterator[Floats]:
+    """Other means, one set at a time, spread as far as `unseen` asks. The noise is standard normal, for each mean."""
+    extra = unseen.beyond(samples.std(axis=1) / math.sqrt(samples.shape[1]))
+    rng = np.random.default_rng(1)
+    for means in itertools.chain.from_iterable(draw_means(samples, count)):
+        noise = draw_noise(rng)
+        yield means + noise * np.where(noise > 0, extra.up, extra.down)
+
+
 def draw_means(samples: Floats, count: int) -> Iterator[Floats]:
     """Other means that the samples might have, some rows at a time. 95% of them lie in Student's interval."""
     repetitions = samples.shape[1]
-    mean, deviations = centred(samples)
+    mean, deviations = centre_samples(samples)
     batches = min(repetitions, MAX_BATCHES)
     if batches < repetitions:
         deviations = np.add.reduceat(deviations, np.arange(batches) * repetitions // batches, axis=1)

@@ -7,15 +7,18 @@ import numpy as np
 
 from arena.core.numerics import Floats
 from arena.errors import InputError
-from arena.ratings.outcomes import Outcomes, summarise
+from arena.ratings.board import payoff_tolerance
+from arena.ratings.match_results import MatchResults, check_all_played, summarise
 from arena.ratings.pairs import Pairs
 
 Cells = Literal["payoffs", "win_rates", "percent", "wins", "margins"]
 
 TOTALS = {"win_rates": 1, "percent": 100}  # of the two cells of a pair
 MEANINGS = {"win_rates": "win rates", "percent": "win rates in percent"}
-# How far a pair may miss its total, as a share of it: by rounding; if all pairs do; if only some do.
-ROUNDING, NEAR, FAR = 0.011, 0.05, 0.1
+# How far a pair may miss its total, as a share of it.
+ROUNDING = 0.011
+NEAR = 0.05  # if all pairs do
+FAR = 0.1  # if only some do
 FEW_GAMES = 5  # below this, whole numbers around a diagonal of zeros are no sign of counts
 
 
@@ -28,7 +31,7 @@ class Reading:
     doubt: str | None = None
 
 
-def read_cells(table: Floats, players: tuple[str, ...], cells: Cells | None) -> Reading:
+def read_square_table(table: Floats, players: tuple[str, ...], cells: Cells | None) -> Reading:
     """The results in a table with NaN where nobody met. Without `cells`, the numbers must tell what they are."""
     if cells == "wins":
         return _read_counts(table, players)
@@ -84,6 +87,7 @@ def _may_be_counts(table: Floats) -> bool:
 
 def _find_doubt(table: Floats) -> str | None:
     """What else the cells may be, if that would change a pair's share of wins."""
+    # Payoffs would give a pair to the higher cell outright, where counts or shares split it.
     is_split = _off_diagonal(np.minimum(table, table.T) * (table - table.T)).any()
     if is_split and _may_be_counts(table):
         return "counts of wins"
@@ -127,11 +131,10 @@ def _read_shares(table: Floats, players: tuple[str, ...], total: float, meaning:
 def _read_counts(table: Floats, players: tuple[str, ...]) -> Reading:
     _check_range(table, players, np.inf, "counts of wins")
     winner, loser = np.nonzero((table > 0) & ~np.eye(len(table), dtype=bool))
-    if idle := set(range(len(players))) - {*winner, *loser}:
-        raise InputError(f"{players[min(idle)]} has no game against another player; add one, or drop it.")
-    outcomes = Outcomes(winner, loser, np.ones(len(winner)), np.zeros(len(winner)), table[winner, loser])
+    results = MatchResults(winner, loser, np.ones(len(winner)), np.zeros(len(winner)), table[winner, loser])
+    check_all_played(results, players)
     note = "The cells were taken as counts of wins; a payoff is the share of a pair's games that the player won."
-    return Reading(summarise(outcomes, players), note)
+    return Reading(summarise(results, players), note)
 
 
 def _pairs_of(table: Floats, players: tuple[str, ...], total: float | None) -> Pairs:
@@ -140,11 +143,12 @@ def _pairs_of(table: Floats, players: tuple[str, ...], total: float | None) -> P
     own = table[row, column]
     other = table[column, row]
     margin = own - other
-    margin[np.abs(margin) <= 1e-11 * np.ptp(own) + 1e-14 * np.abs(own).max()] = 0
+    payoff_range = (float(own.min()), float(own.max()))
+    margin[np.abs(margin) <= payoff_tolerance(*payoff_range)] = 0
     means = {
         "payoff": own,
         "margin": margin,
         "wins": (margin > 0).astype(float),
         "win_margin": np.sign(margin) if total is None else margin / np.maximum(own + other, total),
     }
-    return Pairs(players, row, column, (float(own.min()), float(own.max())), means)
+    return Pairs(players, row, column, payoff_range, means)

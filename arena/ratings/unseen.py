@@ -18,6 +18,11 @@ class Limits(NamedTuple):
     low: Floats
     high: Floats
 
+    @classmethod
+    def for_all(cls, rows: int, low: float, high: float) -> "Limits":
+        """The same limits for so many rows."""
+        return cls(np.full(rows, float(low)), np.full(rows, float(high)))
+
 
 class Allowance(NamedTuple):
     """How far each mean's interval must at least reach, to each side."""

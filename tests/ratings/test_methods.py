@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import arena
+from arena.ratings import methods
 
 METHODS = ["payoff", "wins", "elo", "worst_case", "nash_average", "maximal_lottery", "alpha_rank"]
 RPS = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
@@ -109,3 +110,20 @@ def test_a_table_of_results_with_decimal_commas_is_not_taken_for_pairs(tmp_path)
 def test_elo_recovers_the_ratings_behind_a_table_of_win_rates():
     ratings = np.array([1300, 1500, 1700])
     assert scores(1 / (1 + 10 ** ((ratings - ratings[:, None]) / 400)), "elo") == pytest.approx(ratings, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("quantity", "scores"), [("payoff", [3, 5]), ("margin", [0, 5]), ("wins", [0, 1]), ("win_margin", [0, 1])]
+)
+def test_a_method_that_is_only_listed_ranks_tournaments_and_tables(monkeypatch, quantity, scores):
+    method = methods.Method("best_case", "its best cell", quantity, lambda table, square: np.nanmax(table, axis=1))
+    monkeypatch.setitem(methods.METHODS, method.name, method)
+    players = ["cooperator", "defector"]
+    results = arena.tournament("prisoners_dilemma", players, rounds=5, repetitions=3)
+    table = pd.DataFrame([[3, 0], [5, 1]], players, players)
+    for leaderboard in (results.leaderboard("best_case"), arena.rate(table, "best_case")):
+        assert leaderboard.set_index("player").score[players].tolist() == scores
+    assert results.ratings().set_index("player").best_case[players].tolist() == [2, 1]
+
+    noisy = arena.tournament("prisoners_dilemma", players, rounds=5, repetitions=8, noise=0.2).leaderboard("best_case")
+    assert (noisy.low < noisy.high).any()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from arena.errors import InputError
 from arena.inputs.csv import match_logs
 from arena.inputs.csv.grid import Line
-from arena.inputs.csv.numbers import is_blank, is_payoff, is_word
+from arena.inputs.csv.numbers import is_label, is_payoff, is_word
 from arena.inputs.csv.numeric_labels import are_alike
 
 FORM = (
@@ -35,16 +35,16 @@ def find_list(lines: list[Line]) -> OutcomeList | None:
     width = max(len(line.cells) for line in body)
     if len(body) < 2 or not 3 <= width <= MAX_COLUMNS or len(header) not in (0, width) or "" in header:
         return None
-    body = [line._replace(cells=line.cells + [""] * (width - len(line.cells))) for line in body]
+    body = [line.pad(width) for line in body]
     columns = [[line.cells[place] for line in body] for place in range(width)]
     named = [place for place, column in enumerate(columns) if _holds_names(column)]
     if _is_labelled_grid(header, columns, named):
         return None
     match_logs.check_not_log(header, columns)
-    paying = _find_payoff_columns(header, named, width)
-    if paying:
-        acting = [place for place in range(width) if place not in paying]
-        return OutcomeList(header, body, acting, _order_by_seat(header, acting, paying))
+    payoff_columns = _find_payoff_columns(header, named, width)
+    if payoff_columns:
+        action_columns = [place for place in range(width) if place not in payoff_columns]
+        return OutcomeList(header, body, action_columns, _order_by_seat(header, action_columns, payoff_columns))
     if len(named) > 1 or any(map(_PAYOFF.search, header[1:])):
         raise InputError(f"the columns do not tell actions from payoffs. {FORM} {match_logs.ADVICE}")
     if _lists_all_combinations(columns) or _may_list_some_combinations(header, columns):
@@ -63,7 +63,7 @@ def _split_header(lines: list[Line]) -> tuple[list[str], list[Line]]:
     body = lines[1:]
     index = [line.cells[0] for line in body]
     is_numbered = all(map(str.isdecimal, index)) and len(set(index)) == len(index)
-    rest = [line._replace(cells=line.cells[1:]) for line in body]
+    rest = [line.drop_left(1) for line in body]
     if is_numbered and all(len(line.cells) == len(header) for line in rest):  # R leaves the index unnamed
         return header, rest
     if is_numbered and _INDEX.fullmatch(header[0]):
@@ -75,7 +75,7 @@ def _split_header(lines: list[Line]) -> tuple[list[str], list[Line]]:
 
 def _holds_names(column: list[str]) -> bool:
     """Whether most cells are words. A few words among numbers are mistakes, which the check of the cells names."""
-    return 2 * sum(is_word(cell) and (cell in "xX" or not is_blank(cell)) for cell in column) > len(column)
+    return 2 * sum(map(is_label, column)) > len(column)
 
 
 def _is_labelled_grid(header: list[str], columns: list[list[str]], named: list[int]) -> bool:
@@ -114,12 +114,12 @@ def _names_each_seat_twice(header: list[str]) -> bool:
     return _match_seats(header[:seats], header[seats:]) is not None
 
 
-def _order_by_seat(header: list[str], acting: list[int], paying: list[int]) -> list[int]:
+def _order_by_seat(header: list[str], action_columns: list[int], payoff_columns: list[int]) -> list[int]:
     """The columns of payoffs in the order of the columns of actions, where their names tell it."""
     if not header:
-        return paying
-    order = _match_seats([header[place] for place in acting], [header[place] for place in paying])
-    return [paying[place] for place in order] if order else paying
+        return payoff_columns
+    order = _match_seats([header[place] for place in action_columns], [header[place] for place in payoff_columns])
+    return [payoff_columns[place] for place in order] if order else payoff_columns
 
 
 def _match_seats(actions: list[str], payoffs: list[str]) -> list[int] | None:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from arena.errors import InputError
 
+# Words for the two sides that only a match has. The others below may stand in the table of a game too.
+MATCH_SIDES = {"home": "away", "white": "black", "winner": "loser"}
 SIDES = (
-    {"1", "a", "one", "home", "white", "row", "first", "left", "own", "for", "winner", "winning"},
-    {"2", "b", "two", "away", "black", "column", "col", "second", "right", "against", "loser", "losing"}
+    {*MATCH_SIDES, "1", "a", "one", "row", "first", "left", "own", "for", "winning"},
+    {*MATCH_SIDES.values(), "2", "b", "two", "column", "col", "second", "right", "against", "losing"}
     | {"opponent", "opp", "rival", "other", "visitor", "visiting"},
 )
 PLAYERS = {"player", "p", "team", "model", "agent", "bot", "strategy", "engine", "name", "id"}
@@ -25,7 +27,7 @@ KINDS = {
     "draws": {"draws", "drawn", "draw", "ties", "tie", "tied", "d"},
     "games": {"games", "matches", "n", "count", "played", "games played", "matches played", "n games", "n matches"},
 }
-USUAL = (
+USUAL_COLUMNS = (
     "A log has the columns player, opponent and score; or player, opponent, score and opponent_score; or winner and "
     "loser; or player, opponent, games and win_rate."
 )
@@ -51,12 +53,14 @@ def split_words(name: str) -> list[str]:
 def read_header(names: Sequence[str]) -> Header | None:
     """The header of a log, or None if the names are not a log's."""
     words = [split_words(name) for name in names]
-    if any("0" in its and len(its) > 1 for its in words):  # player_0 and player_1
-        words = [[{"0": "1", "1": "2"}.get(word, word) for word in its] for its in words]
-    has_loser = any("loser" in its for its in words)
+    counts_from_zero = any("0" in name_words and len(name_words) > 1 for name_words in words)
+    if counts_from_zero:  # player_0 and player_1
+        renumbered = {"0": "1", "1": "2"}
+        words = [[renumbered.get(word, word) for word in name_words] for name_words in words]
+    has_loser = any("loser" in name_words for name_words in words)
     columns: dict[tuple[str, int], list[int]] = {}
-    for place, its in enumerate(words):
-        if key := _classify(its, has_loser):
+    for place, name_words in enumerate(words):
+        if key := _classify(name_words, has_loser):
             columns.setdefault(key, []).append(place)
     has_outcome = has_loser or any(kind not in ("player", "games", "draws", "losses") for kind, _ in columns)
     has_players = ("player", 0) in columns and ("player", 1) in columns
@@ -69,7 +73,7 @@ def _classify(words: list[str], has_loser: bool) -> tuple[str, int] | None:
     """A column's kind and side."""
     if not has_loser and "winner" in words and set(words) <= {"winner", *PLAYERS}:
         return "winner", 0
-    side = int(bool(SIDES[1] & set(words)))
+    side = 1 if SIDES[1] & set(words) else 0
     rest = " ".join(word for word in words if word not in SIDES[0] | SIDES[1] | PLAYERS | FILLERS)
     if not rest:
         is_player = bool(set(words) - {"id", "p"} - FILLERS) and not {"for", "against"} & set(words)
@@ -82,5 +86,7 @@ def _choose(places: list[int], names: Sequence[str], words: list[list[str]]) -> 
     places = [place for place in places if "id" not in words[place]] or places
     places = [place for place in places if {*PLAYERS, "opponent"} & set(words[place])] or places
     if len(places) > 1:
-        raise InputError(f"the columns {names[places[0]]!r} and {names[places[1]]!r} mean the same; keep one. {USUAL}")
+        raise InputError(
+            f"the columns {names[places[0]]!r} and {names[places[1]]!r} mean the same; keep one. {USUAL_COLUMNS}"
+        )
     return places[0]

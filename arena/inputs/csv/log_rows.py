@@ -15,8 +15,8 @@ import pandas as pd
 
 from arena.core.numerics import Floats
 from arena.errors import InputError
+from arena.inputs.csv.log_columns import Header, read_header
 from arena.inputs.csv.numbers import Notation, with_comma, with_point
-from arena.ratings.headers import Header, read_header
 
 DELIMITERS = ",;\t| "
 TITLE_LINES = 30  # that may stand above the header
@@ -52,10 +52,10 @@ class Log:
         readings = [_read_numbers(texts, notation, counts) for notation in notations]
         complete = [numbers for numbers in readings if not np.isnan(numbers).any()]
         if not complete:
-            row = int(np.isnan(min(readings, key=lambda numbers: np.isnan(numbers).sum())).argmax())
-            raise self.refuse(
-                row, column, f"is {texts[row]!r}; write a {'count' if counts else 'number'}, like the others"
-            )
+            nearest = min(readings, key=lambda numbers: np.isnan(numbers).sum())
+            row = int(np.isnan(nearest).argmax())
+            wanted = "count" if counts else "number"
+            raise self.refuse(row, column, f"is {texts[row]!r}; write a {wanted}, like the others")
         first = complete[0]
         last = complete[-1]
         if (first != last).any():
@@ -70,12 +70,12 @@ class Log:
 
 def _read_numbers(texts: list[str], notation: Notation, counts: bool) -> Floats:
     """NaN for each text that is no number, or no count."""
-    known = {text: (notation(text) or (math.nan,))[0] for text in set(texts)}
-    numbers = np.array([known[text] for text in texts])
+    readings = {text: notation(text) or (math.nan,) for text in set(texts)}
+    numbers = np.array([readings[text][0] for text in texts])
     return np.where(numbers % 0.5 == 0, numbers, np.nan) if counts else numbers
 
 
-def log_of_text(text: str) -> Log | None:
+def find_log_in_text(text: str) -> Log | None:
     """The log in a file's text, or None if it has no log's header."""
     text = unicodedata.normalize("NFC", text)
     for delimiter in DELIMITERS:
@@ -96,19 +96,20 @@ def _names_rows(names: list[str], rows: list[list[str]]) -> bool:
     return len({*firsts} & {*names}) >= max(2, min(len(firsts), len(names) - 1))
 
 
-def log_of_frame(frame: pd.DataFrame) -> Log | None:
+def find_log_in_frame(frame: pd.DataFrame) -> Log | None:
     """The log in a DataFrame, or None if it has no log's columns."""
     if set(frame.index) == set(frame.columns):
         return None
     if any(frame.index.names) and not set(frame.index.names) & set(frame.columns):
         frame = frame.reset_index()
-    if not (header := read_header([str(name) for name in frame.columns])):
+    header = read_header([str(name) for name in frame.columns])
+    if header is None:
         return None
-    rows = [[_write(value) for value in row] for row in frame.astype(object).where(frame.notna(), "").to_numpy()]
+    rows = [[_format_cell(value) for value in row] for row in frame.astype(object).where(frame.notna(), "").to_numpy()]
     return Log(header, rows, [f"row {label}" for label in frame.index])
 
 
-def _write(value: object) -> str:
+def _format_cell(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return " ".join(str(value).split())

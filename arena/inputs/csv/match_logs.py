@@ -1,10 +1,14 @@
-"""Refuses a log of matches where a game is expected."""
+"""Refuses a log of matches where a game is expected.
+
+`log_columns` accepts many more headers, but some of those, such as player1,player2,payoff1,payoff2, head a game too.
+"""
 
 import itertools
 import re
 
 from arena.errors import InputError
 from arena.inputs.csv.grid import Line
+from arena.inputs.csv.log_columns import MATCH_SIDES
 from arena.inputs.csv.numbers import is_word
 
 ADVICE = "If the rows are matches between players, rank those with `arena rate`."
@@ -12,7 +16,7 @@ _LOG = (
     "each row seems to be a match between two players, so this is no game. To rank the players, use `arena rate`. (A "
     "game has labels for its rows and columns, or a row for each outcome under action1,action2,payoff1,payoff2.)"
 )
-_SIDES = ({"home", "away"}, {"white", "black"}, {"winner", "loser"}, {"player", "opponent"}, {"team", "opponent"})
+_SIDES = (*MATCH_SIDES.items(), ("player", "opponent"), ("team", "opponent"))
 _OF_MATCHES = {"winner", "win", "wins", "won", "result", "games", "matches", "match", "date", "round", "goals", "team"}
 _OF_GAMES = re.compile(r"pay[- ]?off|profit|utilit|action|strateg", re.I)
 
@@ -20,7 +24,7 @@ _OF_GAMES = re.compile(r"pay[- ]?off|profit|utilit|action|strateg", re.I)
 def is_log_header(header: list[str]) -> bool:
     """Whether the header names the two sides of a match, and neither actions nor payoffs."""
     words = _words(header)
-    return any(sides <= words for sides in _SIDES) and not any(map(_OF_GAMES.search, header))
+    return any(words.issuperset(sides) for sides in _SIDES) and not any(map(_OF_GAMES.search, header))
 
 
 def check_not_winners(lines: list[Line]) -> None:

@@ -23,7 +23,7 @@ _BRACKETED = re.compile(r"c?\((.*)\)|\[(.*)\]")
 
 def with_point(cell: str) -> Payoffs | None:
     """One number, as in 1,234.5, -2e3, 5/2, 50%, $5 or the accountant's (5)."""
-    number = float(cell) if _PLAIN.fullmatch(cell) else _dressed(cell)
+    number = float(cell) if _PLAIN.fullmatch(cell) else _parse_formatted(cell)
     return (number,) if abs(number) <= MAX_MAGNITUDE else None
 
 
@@ -46,7 +46,9 @@ def as_pair(cell: str) -> Payoffs | None:
     if len(parts) != 2 or re.match(r"0\d", parts[1]):  # 1,05 and 1,000 are single numbers
         return None
     first, second = (with_point(part.replace(",", ".")) for part in parts)
-    return first + second if first and second and not any(map(_GROUPED.fullmatch, parts)) else None
+    if first is None or second is None or any(map(_GROUPED.fullmatch, parts)):
+        return None
+    return first + second
 
 
 NOTATIONS: tuple[Notation, ...] = (with_point, as_pair, with_comma)
@@ -62,24 +64,38 @@ def is_word(cell: str) -> bool:
     return bool(cell) and not is_payoff(cell)
 
 
+def is_label(cell: str) -> bool:
+    """Whether the cell may name an action. An x may, though it also marks a cell as empty."""
+    return is_word(cell) and (cell in "xX" or not is_blank(cell))
+
+
+def as_number(cell: str) -> float | None:
+    """The cell's one number, with either decimal mark."""
+    reading = with_point(cell) or with_comma(cell)
+    return reading[0] if reading else None
+
+
 def is_blank(cell: str) -> bool:
     """Whether the cell is empty, or says that it is."""
     return cell.casefold().translate(_SIGNS) in {"", "-", "--", "x", "na", "n/a", "#n/a", "<na>", "nan", "null"}
 
 
-def _dressed(cell: str) -> float:
+def _parse_formatted(cell: str) -> float:
     if len(cell) > LONGEST:
         return math.nan
     cell = re.sub(r"^([-+]) ", r"\1", cell.translate(_SIGNS).strip())
     if cell.startswith("(") and cell.endswith(")"):
-        return -_digits(cell[1:-1]) if re.fullmatch(r"\([\d.,]+\)", cell) else math.nan
+        return -_parse_digits(cell[1:-1]) if re.fullmatch(r"\([\d.,]+\)", cell) else math.nan
     if cell.endswith("%"):
-        return _digits(cell[:-1]) / 100
+        return _parse_digits(cell[:-1]) / 100
     above, slash, below = cell.partition("/")
-    return _digits(above) / (_digits(below) or math.nan) if slash else _digits(cell)
+    if not slash:
+        return _parse_digits(cell)
+    denominator = _parse_digits(below)
+    return _parse_digits(above) / denominator if denominator else math.nan
 
 
-def _digits(text: str) -> float:
+def _parse_digits(text: str) -> float:
     text = text.strip()
     if grouped := _GROUPED.fullmatch(text):
         text = text.replace(grouped[1], "")

@@ -6,7 +6,7 @@ import string
 
 from arena.errors import InputError
 from arena.inputs.csv.grid import Line
-from arena.inputs.csv.numbers import with_comma, with_point
+from arena.inputs.csv.numbers import as_number
 
 # Names of actions that go together. If the corner is one of them, as the names beside it are, it is no heading.
 _FAMILIES = (
@@ -30,8 +30,8 @@ def check_none_hidden(lines: list[Line], has_header: bool, has_labels: bool) -> 
         _check_corner(top, side[1:], "column", "add a column of labels to the left")
     if has_labels and not has_header:
         _check_corner(side, top[1:], "line", "add a line of labels above")
-    first_line = top[has_labels:]
-    first_column = side[has_header:]
+    first_line = top[1:] if has_labels else top
+    first_column = side[1:] if has_header else side
     if not has_header:
         _check_not_numbering(first_line, len(first_column), "line")
     if not has_labels:
@@ -48,8 +48,7 @@ def _check_corner(names: list[str], cells: list[str], what: str, cure: str) -> N
 
 
 def _may_be_labels(cells: list[str]) -> bool:
-    readings = [with_point(cell) or with_comma(cell) for cell in cells]
-    numbers = [reading[0] for reading in readings if reading]
+    numbers = [number for number in map(as_number, cells) if number is not None]
     if len(cells) < 2 or len(set(numbers)) < len(cells):
         return False
     rises = {one < other for one, other in itertools.pairwise(numbers)}

@@ -7,9 +7,10 @@ from arena.core.numerics import Floats
 from arena.core.payoff_checks import MAX_ACTIONS
 from arena.errors import InputError, printable
 from arena.inputs.csv.cells import read_cells
+from arena.inputs.csv.cropping import crop
 from arena.inputs.csv.decoding import read_text
 from arena.inputs.csv.grid import Line, split
-from arena.inputs.csv.headers import crop, find_layout
+from arena.inputs.csv.headers import find_layout
 from arena.inputs.csv.lists import find_list
 from arena.inputs.csv.match_logs import check_not_winners
 from arena.inputs.csv.outcomes import read_outcomes
@@ -56,8 +57,9 @@ def _parse(text: str, empty_diagonal: bool) -> Table:
     preamble, lines = crop(lines)
     title = next((line.cells[0] for line in preamble if line.cells[0]), None)
     above = tuple(_join(line, delimiter) for line in preamble)
-    if not empty_diagonal and (listed := find_list(lines)):
-        cells, (rows, columns, *further) = read_outcomes(listed, delimiter)
+    listing = None if empty_diagonal else find_list(lines)
+    if listing:
+        cells, (rows, columns, *further) = read_outcomes(listing, delimiter)
         return Table(cells, rows, columns, title, tuple(further), above)
     layout = find_layout(lines, empty_diagonal)
     cells = read_cells(layout, delimiter, empty_diagonal)
