@@ -78,7 +78,8 @@ class HideAndSeek(arena.Game, compiled=True):
         ledgers[HIDER].reveal(self.safe)
 
     def play(self, ledgers: Sequence[arena.Ledger]) -> None:
-        hider, seeker = ledgers[HIDER], ledgers[SEEKER]
+        hider = ledgers[HIDER]
+        seeker = ledgers[SEEKER]
         for site in hider.picks:
             self.hidden_in[site] = self.rounds
         for site in self.checked:
@@ -116,7 +117,8 @@ class HideAndSeek(arena.Game, compiled=True):
         return self._tell(ledger, hits)
 
     def settle(self, ledgers: Sequence[arena.Ledger]) -> None:
-        hider, seeker = ledgers[HIDER], ledgers[SEEKER]
+        hider = ledgers[HIDER]
+        seeker = ledgers[SEEKER]
         for site in range(len(self.worth)):
             hider.gains[site] = self.worth[site] * (self.rounds - seeker.plays[site])
             seeker.gains[site] = self.worth[site] * hider.plays[site]

@@ -307,7 +307,7 @@ def _read_words(rows: _Rows, column: int, kind: str) -> _Interpretation:
     shares = min(readings, key=lambda reading: np.isnan(reading).sum())
     if not np.isnan(shares).any():
         return _Interpretation(rows.score(shares, 1 - shares), f"{rows.name(column)} as a win, a draw or a loss")
-    scores = [match.groups() for text in texts if (match := _TWO_SCORES.fullmatch(text))]
+    scores = [match.groups() for match in map(_TWO_SCORES.fullmatch, texts) if match]
     if len(scores) == len(texts):
         own, other = np.array(scores, float).T
         return _Interpretation(rows.score(own, other), f"{rows.name(column)} as two payoffs, of which the higher wins")

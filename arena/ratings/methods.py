@@ -118,7 +118,8 @@ class Method:
 
     `rate(table, square, **parameters)` gets the quantity's means by player and opponent, with NaN where two never
     met, and returns a score for each row. The table is `square` if the opponents are the players themselves, and not
-    those of another role. Without `rate`, the score is the mean payoff or regret, or the total of the wins.
+    those of another role. Without `rate`, the score is the mean payoff or regret, or the total of the wins; the
+    two margins need a `rate`.
 
     Scores within `resolution` of each other are tied. Without one, they are within `blur` times the payoffs' rounding.
     """

@@ -67,7 +67,8 @@ def _build_game(contents: arena.Table) -> MatrixGame:
 def _find_declared_kind(lines: tuple[str, ...]) -> str | None:
     """What the texts above the table and in its corner say it is: "symmetric", "zero-sum" or nothing."""
     phrases = re.split(r"[,;:.()#]| - ", ",".join(lines))
-    kinds = {match["kind"].casefold() for phrase in phrases if (match := _DECLARATION.fullmatch(phrase.strip()))}
+    matches = [_DECLARATION.fullmatch(phrase.strip()) for phrase in phrases]
+    kinds = {match["kind"].casefold() for match in matches if match}
     if not kinds:
         return None
     return "symmetric" if kinds == {"symmetric"} else "zero-sum"
