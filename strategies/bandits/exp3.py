@@ -92,7 +92,8 @@ class Exp3P(arena.Strategy, compiled=True):
         return self.weights.draw(self.rng)
 
     def observe(self, turn: arena.Turn) -> None:
-        played, reward = turn.action, turn.reward
+        played = turn.action
+        reward = turn.reward
         for action in range(len(self.gains)):
             seen = reward if action == played else 0.0
             self.gains[action] = (seen + self.bonus) / self.weights.probability(action)

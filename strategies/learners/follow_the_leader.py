@@ -103,7 +103,7 @@ class PerturbedLeader(arena.Strategy):
         for place in range(len(picks)):
             self.steps[picks[place]] = rewards[place] - baseline
             self.waits[place] = 0.0
-            waiting += int(rewards[place] != baseline)
+            waiting += int(rewards[place] != baseline)  # counting, where an `if` would mispredict a branch
         for redraw in range(1, self.redraws + 1):
             if waiting == 0:
                 break

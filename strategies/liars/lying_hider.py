@@ -18,7 +18,8 @@ class Liar(arena.Strategy):
 
     def start(self, seat: arena.Seat) -> None:
         flags, checks = seat.rules["flags"], seat.rules["checks"]
-        self.fewest, self.most = max(0, flags + checks - seat.n_sites), min(flags, checks)  # hits that can be reported
+        self.fewest = max(0, flags + checks - seat.n_sites)  # hits that can be reported
+        self.most = min(flags, checks)
         self.lies_left = self.budget if seat.max_lies is None else min(self.budget, seat.max_lies)
         if flags == seat.n_sites:  # every check must hit
             self.lies_left = 0

@@ -65,7 +65,8 @@ class ProductLaw:
         behind = self.behind
         for site in range(self.sites - 1, -1, -1):
             for left in range(1, self.picks + 1):
-                skipping, taking = ahead[site + 1, left], vector[site] + ahead[site + 1, left - 1]
+                skipping = ahead[site + 1, left]
+                taking = vector[site] + ahead[site + 1, left - 1]
                 ahead[site, left] = skipping + take[site, left] * (taking - skipping)
         reach[:] = 0.0
         reach[self.picks] = 1.0
