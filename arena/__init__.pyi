@@ -34,6 +34,7 @@ from .errors import IllegalMove as IllegalMove
 from .errors import InputError as InputError
 from .errors import note as note
 from .errors import unknown as unknown
+from .evaluator import Evaluator as Evaluator
 from .evolution.evolve import Evolution as Evolution
 from .exports import export as export
 from .exports import latex as latex

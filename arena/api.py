@@ -1,6 +1,5 @@
 """The functions that users call."""
 
-import contextlib
 import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -8,18 +7,18 @@ from typing import Any
 
 import pandas as pd
 
-from arena import session
 from arena.analysis import moves
-from arena.bots.faults import LeftOut
 from arena.core.game import Game
 from arena.errors import refusing_lack_of_memory, unknown
-from arena.inputs.games import resolve_game
-from arena.inputs.games import resolve_games as games_of
-from arena.parallel.dispatcher import Dispatcher
+from arena.inputs.games import resolve_game, resolve_games
+from arena.inputs.players import resolve_field
+from arena.notes import LeftOut
 from arena.results import Results
+from arena.scheduling.seating import read_edges
 from arena.scheduling.settings import Engine, ExecutionOptions, Length, MatchSettings, OnFault
+from arena.session import Session
 from arena.storage.digests import is_users
-from arena.storage.experiment import LIMITS, recipe
+from arena.storage.experiment import LIMITS, describe_experiment
 
 
 def game(given: Any) -> Game:
@@ -71,29 +70,25 @@ def tournament(
     """
     settings = MatchSettings(rounds, repetitions, seed, noise, length, feedback, points)
     options = ExecutionOptions(workers, engine, on_fault, time_limit, memory_limit, scheduler, match_time_limit)
-    players, edges = _listed(players), _listed(edges)
-    games = [its._snapshot() for its in games_of(game)]
-    with contextlib.ExitStack() as cleanup:
-        cleanup.enter_context(refusing_lack_of_memory())
-        left_out: list[LeftOut] = []
-        given = session.entered(games, players, left_out)
-        has_users_code = any(map(is_users, games)) or any(is_users(entry.player) for entry in given)
-        dispatcher = cleanup.enter_context(Dispatcher(options, watches_files=out is not None and has_users_code))
-        dispatcher.left_out += left_out
-        schedules, by_label = session.planned(games, given, settings, edges, dispatcher)
-        store = None
-        if out is not None:
-            from arena.storage.database import open_store
+    players = _listed(players)
+    edges = None if edges is None else read_edges(edges)
+    games = [its._snapshot() for its in resolve_games(game)]
+    left_out: list[LeftOut] = []
+    entries = resolve_field(games, players, left_out)
+    has_users_code = any(map(is_users, games)) or any(is_users(entry.player) for entry in entries)
+    with refusing_lack_of_memory(), Session(options, watches_files=out is not None and has_users_code) as session:
+        session.log.left_out += left_out
+        schedules, by_label = session.plan(games, entries, settings, edges)
+        described = describe_experiment(game, games, players, settings, options, edges)
+        if out is None:
+            return Results(session.run(schedules, by_label, described))
 
-            store = cleanup.enter_context(open_store(Path(out), writing=True))
-        results = Results(
-            session.played(
-                schedules, by_label, dispatcher, store, recipe(game, games, players, settings, options, edges)
-            )
-        )
-        if out is not None:
+        from arena.storage.folder import open_store
+
+        with open_store(Path(out), writing=True) as store:
+            results = Results(session.resume(schedules, by_label, described, store))
             results._write(Path(out))
-    return results
+        return results
 
 
 def experiment(path: str | os.PathLike[str], **settings: Any) -> Results:
@@ -105,7 +100,7 @@ def experiment(path: str | os.PathLike[str], **settings: Any) -> Results:
 
 def load(folder: str | os.PathLike[str]) -> Results:
     """The results that are stored in a folder. Neither the players' files nor their code are needed."""
-    from arena.storage.database import open_store
+    from arena.storage.folder import open_store
 
     with open_store(Path(folder), writing=False) as store:
         return Results(store.load())
@@ -131,6 +126,5 @@ def replay(
     if strange := sorted(settings.keys() - set(known)):
         raise unknown("setting of a replay", strange[0], known)
     options = ExecutionOptions(**{name: settings.pop(name) for name in LIMITS if name in settings})
-    return moves.of_entries(
-        resolve_game(game)._snapshot(), players, repetition, until, MatchSettings(rounds, 1, **settings), options
-    )
+    match_settings = MatchSettings(rounds, 1, **settings)
+    return moves.replay_entries(resolve_game(game)._snapshot(), players, repetition, until, match_settings, options)

@@ -25,17 +25,16 @@ from arena.analysis import (
     sweeps,
 )
 from arena.analysis.matches import match_columns
-from arena.analysis.revival import revived
-from arena.bots.faults import describe_left_out
+from arena.analysis.revival import revive
 from arena.errors import InputError, unknown
-from arena.parallel.dispatcher import Dispatcher
+from arena.notes import describe_left_out
 from arena.ratings import cycles, methods
 from arena.ratings.played import PlayedBoard
 from arena.ratings.ranking import Ranking, join_tables, side_by_side
 from arena.scheduling.tally import ENGINES, GameResult
-from arena.session import Run
+from arena.session import Session
 from arena.specs.parameters import NonNegative, validate
-from arena.storage.experiment import moved
+from arena.storage.run import Run
 
 if TYPE_CHECKING:
     from arena.evolution.evolve import Evolution
@@ -48,7 +47,8 @@ class Results:
     """
 
     def __init__(self, run: Run) -> None:
-        self.run, self.notes = run.with_matches(), run.notes
+        self.run = run.with_matches()
+        self.notes = [note.text for note in run.notes]
         self._rankings: dict[Any, Ranking] = {}
         self._known_boards: dict[GameResult, leaderboards.Boards] = {}
 
@@ -94,7 +94,8 @@ class Results:
         if len(self.run.games) == 1:
             return self
         part = type(self)(dataclasses.replace(self.run, games=[played]))
-        part._known_boards, part._rankings = self._known_boards, self._rankings
+        part._known_boards = self._known_boards
+        part._rankings = self._rankings
         return part
 
     @functools.cached_property
@@ -209,9 +210,9 @@ class Results:
         """
 
         def table(played: GameResult) -> pd.DataFrame:
-            with Dispatcher(self.run.options) as dispatcher:
-                schedule, players = revived(self.run, played.schedule, played.schedule.labels, dispatcher)
-                return policy_regret.policy_regret(played, schedule, players, dispatcher)
+            with Session(self.run.options) as session:
+                schedule, players = revive(self.run, played, played.schedule.labels, session)
+                return policy_regret.policy_regret(played, schedule, players, session)
 
         return self._of_each(table)
 
@@ -219,7 +220,7 @@ class Results:
         self, *players: str, repetition: int = 0, until: int | None = None, game: str | None = None
     ) -> pd.DataFrame:
         """One repetition of the match between the players with these labels, move by move, before the round `until`."""
-        return moves.of_run(self.run, self._played(game), players, repetition, until)
+        return moves.replay_run(self.run, self._played(game), players, repetition, until)
 
     def scope(self) -> str:
         """How much was played, in a line."""
@@ -306,16 +307,16 @@ class Results:
         return Path(path)
 
     def _write(self, folder: Path) -> None:
-        """The files beside a stored run, which `store.EXPORTS` names."""
+        """The files beside a stored run, which `storage.folder.EXPORTS` names."""
         from arena.storage import experiment_file
 
         for name, table in (("leaderboard", self.leaderboard()), ("matches", self.matches), ("faults", self.faults)):
             exports.export(table, folder / f"{name}.csv")
-        if not experiment_file.says(
-            file := folder / "experiment.toml", recipe := moved(self.run.recipe, Path(), folder)
-        ):
+        file = folder / "experiment.toml"
+        experiment = self.run.experiment.moved(Path(), folder)
+        if not experiment_file.holds(file, experiment):
             with exports.replacing(file) as draft:
-                draft.write_text(experiment_file.written(recipe), "utf-8", "backslashreplace")
+                draft.write_text(experiment_file.format_experiment(experiment), "utf-8", "backslashreplace")
         self.report(folder / "report.html")
 
     def __repr__(self) -> str:

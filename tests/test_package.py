@@ -1,6 +1,7 @@
 """The wheel holds everything, and the imports point one way."""
 
 import ast
+import graphlib
 import os
 import shutil
 import subprocess
@@ -15,13 +16,17 @@ import arena
 ROOT = Path(__file__).parents[1]
 FOLDERS = {"arena": "arena", "strategies": "arena/strategies", "games": "arena/games"}
 LAYERS = [
-    {"version", "errors"},
+    {"version", "errors", "notes"},
     {"specs"},
     {"core"},
     {"compiler"},
     {"bots"},
     {"inputs"},
-    {"engine", "scheduling", "parallel", "storage", "session"},
+    {"engine"},
+    {"scheduling"},
+    {"parallel", "storage"},
+    {"session"},
+    {"evaluator"},
     {"equilibria", "ratings", "exports"},
     {"analysis"},
     {"evolution"},
@@ -76,6 +81,16 @@ def test_the_core_imports_only_from_its_own_or_a_lower_layer():
         own = file.relative_to(ROOT / "arena").parts[0].removesuffix(".py")
         for name in imports(file):
             assert not name.startswith("arena.") or level.get(name.split(".")[1], 99) <= level[own], f"{file}: {name}"
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    files = {".".join(file.relative_to(ROOT).with_suffix("").parts): file for file in ROOT.glob("arena/**/*.py")}
+    graph = {}
+    for module, file in files.items():
+        names = set(imports(file))
+        graph[module] = (names | {name.rpartition(".")[0] for name in names}) & files.keys()
+    assert "arena.engine.match" in graph["arena.engine.loop"]
+    graphlib.TopologicalSorter(graph).prepare()  # which raises at a circle, and names it
 
 
 def test_plug_ins_import_only_public_names():

@@ -9,7 +9,8 @@ import pandas as pd
 from arena.analysis import matches
 from arena.analysis.nearest_equilibrium import values
 from arena.core.numerics import Floats, Ints
-from arena.engine.metrics import CURVE_HEAD, GAPS, QUANTITIES
+from arena.engine.arrays import SQUARES, SUM
+from arena.engine.metrics import GAPS
 from arena.ratings.intervals import critical
 from arena.ratings.played import Average, PlayedBoard
 from arena.scheduling.tally import GameResult
@@ -17,7 +18,7 @@ from arena.scheduling.tally import GameResult
 
 @dataclass(frozen=True, eq=False)
 class CurveEstimate:
-    """A quantity by match and mark, over the `count` repetitions that lasted so long. `error` is the mean's."""
+    """A quantity by match and round, over the `count` repetitions that lasted so long. `error` is the mean's."""
 
     mean: Floats
     variance: Floats
@@ -40,80 +41,78 @@ class CurveEstimate:
         return {name + end: column.ravel() for end, column in found.items()}
 
 
-def gap_courses(played: GameResult) -> dict[str, CurveEstimate]:
-    """Each gap of the seat with most to gain, by match and gauged mark."""
-    points = played.curves[:, np.isin(played.schedule.points.curve_rounds, played.schedule.points.gap_rounds)]
+def gap_curves(played: GameResult) -> dict[str, CurveEstimate]:
+    """Each gap of the seat with most to gain, by match and gap round."""
+    points = played.schedule.points
+    counts = played.curves.counts[:, np.isin(points.curve_rounds, points.gap_rounds)]
+    sums = played.curves.gaps
     return {
-        name: CurveEstimate.of(points[..., 1 + 2 * place], points[..., 2 + 2 * place], points[..., 0])
-        for place, name in enumerate(GAPS)
+        name: CurveEstimate.of(sums[:, :, gap, SUM], sums[:, :, gap, SQUARES], counts) for gap, name in enumerate(GAPS)
     }
 
 
 def gaps(played: GameResult) -> pd.DataFrame:
     """See `Results.gaps`."""
-    courses = gap_courses(played)
-    match, mark = np.indices(courses["nash_gap"].mean.shape).reshape(2, -1)
-    named = matches.match_columns(played.schedule, match) | {"round": played.schedule.points.gap_rounds[mark]}
-    return _table(named, courses, {})
+    curves = gap_curves(played)
+    match, point = np.indices(curves["nash_gap"].mean.shape).reshape(2, -1)
+    named = matches.match_columns(played.schedule, match) | {"round": played.schedule.points.gap_rounds[point]}
+    return _table(named, curves, {})
 
 
-def _courses(played: GameResult) -> dict[str, CurveEstimate]:
-    """Each quantity that the game has, by sitting and mark."""
-    n_matches, n_marks, _ = played.curves.shape
-    seats = len(played.schedule.seats)
-    kept = played.curves[..., CURVE_HEAD:].reshape(n_matches, n_marks, -1, seats, 2)
-    kept = kept.transpose(2, 4, 0, 3, 1).reshape(-1, 2, n_matches * seats, n_marks)
-    count, wanted = played.curves[..., 0].repeat(seats, axis=0), [*QUANTITIES[:3], *matches.particulars(played)]
-    return {
-        name: CurveEstimate.of(sums, squares, count)
-        for name, (sums, squares) in zip(QUANTITIES, kept, strict=False)
-        if name in wanted
-    }
+def _quantity_curves(played: GameResult) -> dict[str, CurveEstimate]:
+    """Each quantity that the game has: by match and seat, flattened, and curve round."""
+    counts = played.curves.counts.repeat(len(played.schedule.seats), axis=0)
+    absent = {"believed_payoff", "optimal"} - set(matches.particulars(played))
+    curves = {}
+    for quantity, name in enumerate(played.schedule.points.quantities):
+        if name not in absent:
+            sums = played.curves.quantities[:, :, quantity].swapaxes(1, 2).reshape(*counts.shape, 2)
+            curves[name] = CurveEstimate.of(sums[..., SUM], sums[..., SQUARES], counts)
+    return curves
 
 
 def by_match(played: GameResult) -> pd.DataFrame:
-    """A row for each match, seat and mark."""
-    match, seat, mark = np.indices((*played.schedule.seating.shape, len(played.schedule.points.curve_rounds))).reshape(
-        3, -1
-    )
-    named = matches.seat_columns(played.schedule, match, seat) | {"round": played.schedule.points.curve_rounds[mark]}
-    return _table(named, _courses(played), _yardsticks(played, seat, mark))
+    """A row for each match, seat and curve round."""
+    rounds = played.schedule.points.curve_rounds
+    match, seat, point = np.indices((*played.schedule.seating.shape, len(rounds))).reshape(3, -1)
+    named = matches.seat_columns(played.schedule, match, seat) | {"round": rounds[point]}
+    return _table(named, _quantity_curves(played), _yardsticks(played, seat, rounds[point]))
 
 
 def by_player(played: GameResult, boards: list[PlayedBoard]) -> pd.DataFrame:
-    """A row for each player of each board and each mark, over the matches that count on its leaderboard."""
-    courses, tables = _courses(played), []
+    """A row for each player of each board and each curve round, over the matches that count on its leaderboard."""
+    rounds = played.schedule.points.curve_rounds
+    curves = _quantity_curves(played)
+    tables = []
     for seat, board in enumerate(boards):
-        player, mark = np.indices((len(board.players), len(played.schedule.points.curve_rounds))).reshape(2, -1)
+        player, point = np.indices((len(board.players), len(rounds))).reshape(2, -1)
         named = {"game": board.game, "role": board.role, "player": matches.texts(board.players, player)}
-        pooled = {name: _pool(course, board.by_player) for name, course in courses.items()}
-        yardsticks = _yardsticks(played, np.full_like(mark, seat), mark)
-        tables.append(
-            _table(named | {"opponent": "all", "round": played.schedule.points.curve_rounds[mark]}, pooled, yardsticks)
-        )
+        named |= {"opponent": "all", "round": rounds[point]}
+        pooled = {name: _pool(curve, board.by_player) for name, curve in curves.items()}
+        tables.append(_table(named, pooled, _yardsticks(played, np.full_like(point, seat), rounds[point])))
     return pd.concat(tables, ignore_index=True)
 
 
-def _pool(course: CurveEstimate, average: Average) -> CurveEstimate:
+def _pool(curve: CurveEstimate, average: Average) -> CurveEstimate:
     return CurveEstimate(
-        average.mean(course.mean),
-        average.mean(course.variance),
-        average.error(course.error),
-        average.mean(course.count),
+        average.mean(curve.mean),
+        average.mean(curve.variance),
+        average.error(curve.error),
+        average.mean(curve.count),
     )
 
 
-def _yardsticks(played: GameResult, seat: Ints, mark: Ints) -> dict[str, Floats]:
+def _yardsticks(played: GameResult, seat: Ints, rounds: Ints) -> dict[str, Floats]:
     schedule = played.schedule
     value = values(schedule.game, schedule.settings.noise)[seat]
-    return {"value": value} | matches.lai_robbins(played, schedule.points.curve_rounds[mark])
+    return {"value": value} | matches.lai_robbins(played, rounds)
 
 
-def _table(named: dict[str, Any], courses: dict[str, CurveEstimate], yardsticks: dict[str, Floats]) -> pd.DataFrame:
-    count = next(iter(courses.values())).count.ravel()
+def _table(named: dict[str, Any], curves: dict[str, CurveEstimate], yardsticks: dict[str, Floats]) -> pd.DataFrame:
+    count = next(iter(curves.values())).count.ravel()
     columns = named | {"repetitions": count.round().astype(np.int64)}
-    for name, course in courses.items():
-        columns |= course.columns(name)
+    for name, curve in curves.items():
+        columns |= curve.columns(name)
         if name in matches.SHARES:
             columns |= {end: np.clip(columns[end], 0, 1) for end in (f"{name}_low", f"{name}_high")}
     return pd.DataFrame(columns | yardsticks)[count > 0].reset_index(drop=True)

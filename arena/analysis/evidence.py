@@ -6,13 +6,13 @@ import math
 import numpy as np
 
 from arena.analysis import trends
-from arena.analysis.curves import gap_courses
+from arena.analysis.curves import gap_curves
 from arena.analysis.noise import has_contexts
 from arena.analysis.trends import Flags
 from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Floats
 from arena.core.seat import Seat
-from arena.engine.loop import late_stretch
+from arena.engine.metrics import late_stretch
 from arena.scheduling.tally import GameResult
 
 TOLERANCE = 0.02  # of a seat's payoff range
@@ -48,7 +48,7 @@ class Evidence:
     def __init__(self, result: GameResult, tolerance: float | None) -> None:
         seats = result.schedule.seats
         self.result = result
-        self.curves = gap_courses(result)
+        self.curves = gap_curves(result)
         self.rounds = result.metric("rounds")[:, :, :1]
         self.weights = self.rounds / self.rounds.sum(axis=1, keepdims=True)
         self.gaps = {

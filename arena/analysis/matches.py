@@ -7,20 +7,14 @@ import pandas as pd
 
 from arena.analysis.nearest_equilibrium import values
 from arena.core.numerics import Floats, Ints
-from arena.engine import metrics
+from arena.engine.metrics import INTERNAL, METRICS
 from arena.errors import unknown
 from arena.ratings.intervals import Mean, mean_of
 from arena.ratings.unseen import Limits, allow_for_unseen
 from arena.scheduling.schedule import Schedule
 from arena.scheduling.tally import GameResult
 
-_COLUMNS = {
-    "payoff": metrics.PAYOFF,
-    "believed_payoff": metrics.BELIEVED,
-    "lies": metrics.LIES,
-    "regret": metrics.REGRET,
-    "optimal": metrics.OPTIMAL,
-}
+_SHOWN = [name for name in METRICS if name not in ("rounds", *INTERNAL)]
 TOTALS = ("lies", "regret")  # of a repetition; the other quantities are means per round
 SHARES = ("optimal", "cooperation", "frequency")
 
@@ -32,7 +26,8 @@ def texts(names: Any, codes: Ints) -> Any:
 
 def seat_columns(schedule: Schedule, match: Ints, seat: Ints) -> dict[str, Any]:
     """Game, role, player and opponent of each (match, seat). Several opponents are joined by " & "."""
-    labels, seating = schedule.labels, schedule.seating
+    labels = schedule.labels
+    seating = schedule.seating
     n_seats = seating.shape[1]
     if n_seats == 2:
         opponent = texts(labels, seating[match, 1 - seat])
@@ -110,10 +105,10 @@ def particulars(played: GameResult) -> list[str]:
 
 def measure(played: GameResult, quantity: str) -> Floats:
     """A quantity by match, seat and repetition, as each repetition had it. For means, see `weighted_measure`."""
-    if quantity in _COLUMNS:
-        return played.records[..., _COLUMNS[quantity]].swapaxes(1, 2)
+    if quantity in _SHOWN:
+        return played.metric(quantity).swapaxes(1, 2)
     if quantity not in particulars(played):
-        raise unknown(f"quantity of {played.schedule.game.label}", quantity, [*_COLUMNS, *particulars(played)])
+        raise unknown(f"quantity of {played.schedule.game.label}", quantity, [*_SHOWN, *particulars(played)])
     return np.stack([played.shares(seat.index)[..., seat.cooperation] for seat in played.schedule.seats], axis=1)
 
 
@@ -142,9 +137,11 @@ def weigh_by_rounds(played: GameResult, per_round: Floats) -> Floats:
 def matches(played: GameResult) -> pd.DataFrame:
     """A row for each repetition and seat."""
     match, repetition, seat = np.indices(played.records.shape[:3]).reshape(3, -1)
-    named, rounds = seat_columns(played.schedule, match, seat), played.metric("rounds").ravel()
+    named = seat_columns(played.schedule, match, seat)
+    rounds = played.metric("rounds").ravel()
     table = {"game": named.pop("game"), "repetition": repetition, **named, "rounds": rounds.astype(np.int64)}
-    for quantity in dict.fromkeys(["payoff", "believed_payoff", "lies", "regret", *particulars(played)]):
+    in_every_game = [name for name in _SHOWN if name != "optimal"]
+    for quantity in dict.fromkeys([*in_every_game, *particulars(played)]):
         table[quantity] = measure(played, quantity).swapaxes(1, 2).flatten()
     table["lies"] = table["lies"].astype(np.int64)
     return pd.DataFrame(table | lai_robbins(played, rounds), copy=False)

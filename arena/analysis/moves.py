@@ -2,94 +2,94 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from arena import session
-from arena.analysis.revival import revived
+from arena.analysis.revival import revive
 from arena.core.game import Game
-from arena.core.strategy import Strategy
-from arena.engine.metrics import PAYOFF
-from arena.engine.runner import engines_agree
 from arena.errors import InputError, unknown
-from arena.inputs.players import Entry
-from arena.parallel import replay
-from arena.parallel.dispatcher import Dispatcher
+from arena.inputs.players import Entry, resolve_field
+from arena.parallel.replay import Move
 from arena.scheduling.schedule import Schedule
 from arena.scheduling.settings import ExecutionOptions, MatchSettings
 from arena.scheduling.tally import GameResult
-from arena.session import Run
+from arena.session import Session
 from arena.specs.parameters import Count, PositiveCount, validate
+from arena.storage.run import Run
 
+Player = TypeVar("Player")
 MAX_CHECKED = 20_000  # rounds
 
 
-def of_entries(
+def replay_entries(
     game: Game, players: Any, repetition: int, until: int | None, settings: MatchSettings, options: ExecutionOptions
 ) -> pd.DataFrame:
     """See `arena.replay`."""
-    given, roles = session.entered([game], players), [seat.role for seat in game.seats]
-    with Dispatcher(options) as dispatcher:
-        if not isinstance(players, Mapping) or set(players) == {None}:
-            seated = _one_each([entry.player for entry in given], game)
-            seated = sorted(seated, key=lambda player: player.label) if game.symmetric else seated
-            given = [Entry(player, role) for player, role in zip(seated, roles, strict=True)]
-        [schedule], by_label = session.planned([game], given, settings, None, dispatcher)
+    repetition = validate("repetition", repetition, Count)
+    until = validate("until", until, PositiveCount | None)
+    entries = resolve_field([game], players)
+    if not isinstance(players, Mapping) or set(players) == {None}:
+        seated = _one_each([entry.player for entry in entries], game)
+        if game.symmetric:
+            seated.sort(key=lambda player: player.label)
+        entries = [Entry(player, seat.role) for player, seat in zip(seated, game.seats, strict=True)]
+    with Session(options) as session:
+        [schedule], by_label = session.plan([game], entries, settings)
         if len(schedule.seating) > 1:
             raise InputError(f"These players make {len(schedule.seating)} matches; give one player for each seat.")
-        return _table(schedule, by_label, repetition, until, dispatcher)
+        return _table(schedule, session.replay(schedule, by_label, repetition, until))
 
 
-def of_run(played: Run, game: GameResult, labels: Sequence[str], repetition: int, until: int | None) -> pd.DataFrame:
+def replay_run(run: Run, result: GameResult, labels: Sequence[str], repetition: int, until: int | None) -> pd.DataFrame:
     """See `Results.replay`."""
-    schedule, records = game.schedule, game.records
-    for fault in played.faults:
+    repetition = validate("repetition", repetition, Count)
+    until = validate("until", until, PositiveCount | None)
+    for fault in run.faults:
         if fault.player in labels:
             raise InputError(f"Dropped {fault}\nTo see that happen, replay the game with the bot's file as a player.")
-    for label in labels:
-        if label not in schedule.labels:
-            raise unknown("player", str(label), schedule.labels)
-    if labels or len(schedule.seating) > 1:
-        seated = [schedule.labels.index(label) for label in _one_each(labels, schedule.game)]
-        found = (schedule.seating == (sorted(seated) if schedule.pooled else seated)).all(axis=1)
-        if not found.any():
-            roles = ", ".join(seat.role for seat in schedule.seats)
-            raise InputError(f"No match has {' against '.join(labels)}; name them in the order of the seats: {roles}.")
-        schedule, records = dataclasses.replace(schedule, seating=schedule.seating[found]), records[found]
-    if validate("repetition", repetition, Count) >= schedule.settings.repetitions:
-        raise InputError(
-            f"There is no repetition {repetition}: they run from 0 to {schedule.settings.repetitions - 1}."
-        )
-    present, seating = np.unique(schedule.seating, return_inverse=True)
-    labels = tuple(schedule.labels[player] for player in present)
-    with Dispatcher(dataclasses.replace(played.options, scheduler=None)) as dispatcher:
-        schedule, players = revived(played, schedule, labels, dispatcher)
-        schedule = dataclasses.replace(schedule, labels=labels, seating=seating.reshape(1, -1))
+    match = _find_match(result.schedule, labels)
+    settings = result.schedule.settings
+    if repetition >= settings.repetitions:
+        raise InputError(f"There is no repetition {repetition}: they run from 0 to {settings.repetitions - 1}.")
+    labels = result.schedule.select(np.array([match])).labels
+    with Session(dataclasses.replace(run.options, scheduler=None)) as session:
+        schedule, players = revive(run, result, labels, session)
+        schedule = schedule.select(np.array([match]))
+        if settings.rounds > MAX_CHECKED or all(players[label].is_trusted for label in labels):
+            return _table(schedule, session.replay(schedule, players, repetition, until))
         # Where a bot draws from elsewhere, only the whole repetition can show that these were not its moves.
-        is_whole = schedule.settings.rounds <= MAX_CHECKED and not all(
-            engines_agree(players[label]) for label in labels
-        )
-        table = _table(schedule, players, repetition, None if is_whole else until, dispatcher)
+        table = _table(schedule, session.replay(schedule, players, repetition, None))
     earned = table.groupby("role", sort=False).payoff.mean().to_numpy()
-    if is_whole and not (len(earned) and np.allclose(earned, records[0, repetition, :, PAYOFF], rtol=1e-9)):
+    if not len(earned) or not np.allclose(earned, result.metric("payoff")[match, repetition], rtol=1e-9):
         raise InputError(
             f"Played again, {' against '.join(labels)} went otherwise; `arena check` tells which is not repeatable."
         )
-    return table[table["round"] < (validate("until", until, PositiveCount | None) or np.inf)]
+    return table[table["round"] < (until or np.inf)]
 
 
-def _one_each(players: Sequence[Any], game: Game) -> list[Any]:
+def _find_match(schedule: Schedule, labels: Sequence[str]) -> int:
+    for label in labels:
+        if label not in schedule.labels:
+            raise unknown("player", str(label), schedule.labels)
+    if not labels and len(schedule.seating) == 1:
+        return 0
+    seated = [schedule.labels.index(label) for label in _one_each(labels, schedule.game)]
+    matches = np.flatnonzero((schedule.seating == (sorted(seated) if schedule.pooled else seated)).all(axis=1))
+    if not len(matches):
+        roles = ", ".join(seat.role for seat in schedule.seats)
+        raise InputError(f"No match has {' against '.join(labels)}; name them in the order of the seats: {roles}.")
+    return int(matches[0])
+
+
+def _one_each(players: Sequence[Player], game: Game) -> list[Player]:
     if len(players) not in (1, len(game.seats)):
         raise InputError(f"A match of {game.label} has {len(game.seats)} seats, but {len(players)} players are given.")
     return list(players) * (len(game.seats) // len(players))
 
 
-def _table(
-    schedule: Schedule, players: Mapping[str, Strategy], repetition: int, until: int | None, dispatcher: Dispatcher
-) -> pd.DataFrame:
-    repetition, until = validate("repetition", repetition, Count), validate("until", until, PositiveCount | None)
-    table = pd.DataFrame(replay.moves(schedule, players, repetition, until, dispatcher), columns=replay.COLUMNS)
+def _table(schedule: Schedule, moves: Sequence[Move]) -> pd.DataFrame:
+    table = pd.DataFrame(moves, columns=Move._fields)
     has_lies = any(seat.reports_to is not None for seat in schedule.seats)
     return table if has_lies else table.drop(columns=["believed_payoff", "lie", "told"])

@@ -4,25 +4,23 @@ Arora, Dekel and Tewari, Online bandit learning against an adaptive adversary, 2
 """
 
 import dataclasses
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from arena import session
 from arena.analysis.evidence import TOLERANCE, has_outdated_gaps, rounding_error
 from arena.analysis.matches import measure, seat_columns, weigh_by_rounds, weighted_measure
 from arena.analysis.trends import Flags
+from arena.bots.sources import StrategySource
 from arena.core.numerics import Floats, Ints
 from arena.core.seat import Seat
-from arena.core.strategy import Strategy
 from arena.errors import InputError
-from arena.parallel.dispatcher import Dispatcher
 from arena.ratings.intervals import TAIL, Mean, mean_of
 from arena.ratings.unseen import Limits, allow_for_unseen
 from arena.scheduling.schedule import MAX_MATCHES, Schedule
 from arena.scheduling.tally import GameResult
+from arena.session import Players, Session
 from arena.specs import registry
 from arena.specs.parser import Spec
 
@@ -35,8 +33,8 @@ class Trials:
 
     schedule: Schedule
     seat: Seat
-    players: Mapping[str, Strategy]
-    dispatcher: Dispatcher
+    players: Players
+    session: Session
 
     def play(self, seating: Ints, actions: Ints, seed: int) -> GameResult:
         """A match for each row of `seating`, in which the seat plays that row's action."""
@@ -44,7 +42,7 @@ class Trials:
         constants = {}
         for number, action in enumerate(self.seat.actions):
             name = f"constant action {number} as the {self.seat.role}"
-            constants[name] = registry.build("strategy", Spec("constant", (action,), (("name", name),)))
+            constants[name] = StrategySource(registry.build("strategy", Spec("constant", (action,), (("name", name),))))
         seating = seating.copy()
         seating[:, self.seat.index] = len(schedule.labels) + actions
         trials = dataclasses.replace(
@@ -55,21 +53,19 @@ class Trials:
             pooled=False,
         )
         trials.check_size()
-        outcome = session.played([trials], {**self.players, **constants}, self.dispatcher, None, {})
-        if outcome.faults:
+        result = self.session.play(trials, {**self.players, **constants})
+        if faults := self.session.log.faults:
             raise InputError(
-                f"Policy regret cannot be measured: against a constant action there is a fault of {outcome.faults[0]}"
+                f"Policy regret cannot be measured: against a constant action there is a fault of {faults[0]}"
             )
-        return outcome.games[0]
+        return result
 
 
-def policy_regret(
-    played: GameResult, schedule: Schedule, players: Mapping[str, Strategy], dispatcher: Dispatcher
-) -> pd.DataFrame:
+def policy_regret(played: GameResult, schedule: Schedule, players: Players, session: Session) -> pd.DataFrame:
     """See `Results.policy_regret`. `schedule` is that of `played`, with a game that can be played."""
     if len(schedule.seating) * sum(seat.n_actions for seat in schedule.seats) > MAX_MATCHES:
         raise InputError(f"Trying every action of {schedule.game.label} passes the limit of {MAX_MATCHES:,} matches.")
-    tables = [_of_seat(played, Trials(schedule, seat, players, dispatcher)) for seat in schedule.seats]
+    tables = [_of_seat(played, Trials(schedule, seat, players, session)) for seat in schedule.seats]
     return pd.concat(tables).sort_index(kind="stable", ignore_index=True)
 
 
@@ -92,8 +88,7 @@ def _of_seat(played: GameResult, trials: Trials) -> pd.DataFrame:
     # Under one seed, a repetition has the same length in every match.
     gains = measure(retrial, "payoff")[line_up, seat.index] - measure(played, "payoff")[:, seat.index]
     chance = played.chance | retrial.chance[line_up]
-    span = seat.high - seat.low
-    regret = _estimate(played, gains, chance, (-span, span), TAIL)
+    regret = _estimate(played, gains, chance, (-seat.span, seat.span), TAIL)
     match = np.arange(len(schedule.seating))
     table = pd.DataFrame(
         {
@@ -127,21 +122,12 @@ def _others_react(played: GameResult, search: GameResult, line_up: Ints, seat: S
         return reacts
     usual = _frequencies_of_others(played, seat)
     for action in range(seat.n_actions):
-        tried = _frequencies_of_others(_select(search, action, seat.n_actions), seat)
+        tried = _frequencies_of_others(search.select(slice(action, None, seat.n_actions)), seat)
         is_apart = (tried.low[line_up] > usual.high) | (tried.high[line_up] < usual.low)
         is_certain = ~played.chance & ~search.chance[line_up * seat.n_actions + action]
         is_large = np.abs(tried.mean[line_up] - usual.mean) > LEAST_REACTION
         reacts |= ((is_apart | is_certain[:, None]) & is_large).any(axis=1)
     return reacts
-
-
-def _select(search: GameResult, action: int, n_actions: int) -> GameResult:
-    """The trials of one action."""
-    trials = slice(action, None, n_actions)
-    schedule = dataclasses.replace(search.schedule, seating=search.schedule.seating[trials])
-    return GameResult(
-        schedule, search.records[trials], search.frequencies[trials], search.curves[trials], search.engines[trials]
-    )
 
 
 def _frequencies_of_others(played: GameResult, seat: Seat) -> Mean:
@@ -163,7 +149,7 @@ def _estimate(played: GameResult, per_round: Floats, chance: Flags, limits: tupl
 
 def _explanations(table: pd.DataFrame, seat: Seat, reacts: Flags, is_certain: Flags) -> list[str]:
     """Luck alone puts external regret above policy regret, so that is pointed out only where the others react."""
-    allowed = TOLERANCE * (seat.high - seat.low) + rounding_error(seat)
+    allowed = TOLERANCE * seat.span + rounding_error(seat)
     exact = table.policy_regret.where(is_certain)
     low = table.policy_regret_low.fillna(exact)
     high = table.policy_regret_high.fillna(exact)

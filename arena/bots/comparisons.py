@@ -4,18 +4,21 @@ import sys
 from collections.abc import Sequence
 from types import FrameType, TracebackType
 
-from arena.bots.user_code import is_user_code, user_functions
-from arena.compiler.bytecode import outer_names
+import numpy as np
+
+from arena.bots.user_code import is_user_file
+from arena.compiler.bytecode import OuterNames
 from arena.core.seat import Seat
 from arena.errors import IllegalMove
 
 MAX_COMPARISONS = 200
 MAX_ROUNDS = 1_000
+_NAMES_IN_FULL = ("cooperate", "cooperation", "defect", "defection", "rock", "paper", "scissors", "heads", "tails")
 
 
-def can_watch(player: object) -> bool:
-    """Watched moves are new objects, so a bot that compares by `is` would play otherwise with them."""
-    return not any(outer_names(function.__code__).compares_identity for function in user_functions([player]))
+def can_watch(names: OuterNames) -> bool:
+    """Watched moves are new objects of a subclass, so a bot that looks at either would play otherwise with them."""
+    return names.mentioned.isdisjoint(("is", "type", "__class__", "intern"))
 
 
 class ComparisonWatch:
@@ -27,6 +30,7 @@ class ComparisonWatch:
         self._comparisons = 0
         self._rounds = 0
         self._sound_lines: set[tuple[str, int]] = set()
+        self._sound_names: set[object] = set()
         self._mistakes: dict[tuple[str, int], IllegalMove] = {}
 
     def name(self, name: str) -> str:
@@ -51,44 +55,57 @@ class ComparisonWatch:
 
     def notice(self, move: str | int, other: object, frame: FrameType) -> None:
         """Take in a comparison that the code in a frame makes."""
-        if self._comparisons > 2 * MAX_COMPARISONS or not is_user_code(frame.f_code.co_filename):
+        if self._comparisons > 2 * MAX_COMPARISONS or not is_user_file(frame.f_code.co_filename):
             return
         self._comparisons += 1
         line = frame.f_code.co_filename, frame.f_lineno
         if isinstance(move, str):
-            is_sound = any(other in names for names in self._action_names) if isinstance(other, str) else False
+            is_sound = isinstance(other, str) and any(other in names for names in self._action_names)
             message = self._mistake_with_name(move, other)
         else:
             is_sound = isinstance(other, int)
             message = self._mistake_with_number(move, other)
         if is_sound:
             self._sound_lines.add(line)
+            self._sound_names.add(other)
         elif message and line not in self._mistakes:
             place = TracebackType(None, frame, frame.f_lasti, frame.f_lineno)
             self._mistakes[line] = IllegalMove(message).with_traceback(place)
 
     def _mistake_with_name(self, move: str, other: object) -> str | None:
         for names in self._action_names:
-            if isinstance(other, int) and (0 <= other < len(names) or str(other) in names):
-                return f"it compares the move {move!r} with {other!r}, but histories hold names: {_listed(names)}"
-            if isinstance(other, str) and not self._sound_lines and _is_near(other, names):
-                return f"it compares the move {move!r} with {other!r}, but the moves are {_listed(names)}"
+            if isinstance(other, int | np.integer) and (0 <= other < len(names) or str(other) in names):
+                return (
+                    f"it compares the move {move!r} with the number {other}, but histories hold names: "
+                    f"{list_actions(names)} (for no move yet, use None)"
+                )
+            meant = _name_meant(other, names)
+            if meant is not None and meant not in self._sound_names:
+                return f"it compares the move {move!r} with {other!r}, but the moves are {list_actions(names)}"
         return None
 
     def _mistake_with_number(self, move: int, other: object) -> str | None:
         for names in self._action_names:
-            if isinstance(other, str) and (other in names or _is_near(other, names)):
-                return f"it compares the move {move} with {other!r}, but turns hold numbers, from 0: {_listed(names)}"
+            if _name_meant(other, names) is not None:
+                return (
+                    f"it compares the move {move} with {other!r}, but turns hold numbers, from 0: {list_actions(names)}"
+                )
         return None
 
 
-def _is_near(word: str, names: Sequence[str]) -> bool:
-    """Whether a word is a name in another letter case, cut short or written out."""
+def _name_meant(word: object, names: Sequence[str]) -> str | None:
+    """The name that a word is, in any letter case, as an initial or written out."""
+    if not isinstance(word, str):
+        return None
     word = word.casefold()
-    return bool(word) and any(name.startswith(word) or word.startswith(name) for name in map(str.casefold, names))
+    for name in names:
+        if word in (name.casefold(), name.casefold()[:1]) or (word in _NAMES_IN_FULL and word[0] == name.casefold()):
+            return name
+    return None
 
 
-def _listed(names: Sequence[str]) -> str:
+def list_actions(names: Sequence[str]) -> str:
+    """The first few names, for a message."""
     return ", ".join(map(repr, names[:8])) + (", ..." if len(names) > 8 else "")
 
 

@@ -1,17 +1,16 @@
 """What went wrong with a player, and where."""
 
-import inspect
+import dataclasses
+import pickle
+import sys
 import traceback
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from arena.bots.file import BotFile
-from arena.bots.function import FunctionBot
-from arena.bots.user_code import is_user_code
-from arena.core.strategy import Strategy, defines
+from arena.bots.sources import PlayerSource
+from arena.bots.user_code import is_user_file
 from arena.errors import InputError
 
-MAX_NAMED = 40
+MAX_MESSAGE = 500
 
 
 @dataclass(frozen=True)
@@ -24,67 +23,63 @@ class Fault:
     round: int | None
     message: str
 
+    @classmethod
+    def at(cls, player: PlayerSource, round_number: int, message: str, line: int | None = None) -> "Fault":
+        """A fault in a round (-1: before play), placed at `line` or else where the player chooses its move."""
+        file, first_line = player.location()
+        line = (line or first_line) if file else None
+        return cls(player.label, file, line, None if round_number < 0 else round_number, message)
+
+    @classmethod
+    def from_exception(cls, error: BaseException, player: PlayerSource, round_number: int) -> "Fault":
+        """The fault that an exception stands for, placed at the innermost line of the user's own code."""
+        fault = cls.at(player, round_number, _describe(error, player)[:MAX_MESSAGE])
+        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+        own_places = [place for place in places if place[0] == fault.file]
+        own_places = own_places or [place for place in places if can_be_blamed(place[0])]
+        if not own_places:
+            return fault
+        file, line = own_places[-1]
+        return dataclasses.replace(fault, file=file, line=line)
+
     def __str__(self) -> str:
-        place = f" ({self.file}{'' if self.line is None else f', line {self.line}'})" if self.file else ""
-        return f"{self.player}{place}, {'before play' if self.round is None else f'round {self.round}'}: {self.message}"
-
-
-@dataclass(frozen=True)
-class LeftOut:
-    """A player that does not play in a `game` (None: in any), or a file or class that is no entry."""
-
-    name: str
-    game: str | None
-    reason: str
-
-
-def describe_left_out(left_out: Sequence[LeftOut]) -> list[str]:
-    """A sentence for each game and reason."""
-    groups: dict[tuple[str | None, str], list[str]] = {}
-    for entry in left_out:
-        groups.setdefault((entry.game, entry.reason), []).append(entry.name)
-    sentences = []
-    for (game, reason), names in groups.items():
-        who = ", ".join(names[:MAX_NAMED])
-        if len(names) > MAX_NAMED:
-            who += f" and {len(names) - MAX_NAMED:,} more"
-        if len(names) > 1:
-            who = f"Each of {who}"
-        sentences.append(f"{who} sits out {game}: {reason}." if game else f"{who} is left out: {reason}.")
-    return sentences
+        place = ""
+        if self.file:
+            place = f" ({self.file})" if self.line is None else f" ({self.file}, line {self.line})"
+        time = "before play" if self.round is None else f"round {self.round}"
+        return f"{self.player}{place}, {time}: {self.message}"
 
 
 class PlayerError(RuntimeError):
     """A player failed in a way that has no exception of its own to raise: it hung, crashed or exited."""
 
 
-def is_users(file: str) -> bool:
+def can_be_blamed(file: str) -> bool:
     """Whether a fault may be placed in that file. "<string>" holds the methods that a dataclass was given."""
-    return is_user_code(file) and file != "<string>"
+    return is_user_file(file) and file != "<string>"
 
 
-def fault_of(player: Strategy, number: int, message: str, line: int | None = None) -> Fault:
-    """A fault in round `number` (-1: before play), placed at `line` or else where the player chooses its move."""
-    file: str | None
-    if isinstance(player, BotFile):
-        file = player.path
-    else:
-        chooser = type(player).act if defines(player, "act") else type(player).pick
-        code = getattr(inspect.unwrap(player.play if isinstance(player, FunctionBot) else chooser), "__code__", None)
-        file, line = (code.co_filename, line or code.co_firstlineno) if code else (None, None)
-    return Fault(player.label, file, line or None, None if number < 0 else number, message)
-
-
-def fault_from(error: BaseException, player: Strategy, number: int, line: int | None = None) -> Fault:
-    """The fault that an exception stands for, placed at the innermost line of the user's own code."""
-    message = str(error) if isinstance(error, InputError) else traceback.format_exception_only(error)[-1].strip()
+def _describe(error: BaseException, player: PlayerSource) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    message = traceback.format_exception_only(error)[-1].strip()
     if isinstance(error, EOFError):
-        message += " (a bot cannot call input())"
-    if isinstance(error, ModuleNotFoundError) and isinstance(player, BotFile):
-        message += " (a bot is one file, and can import only what is installed)"
-    fault = fault_of(player, number, f"{message:.500}", line)
-    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError):
-        places.append((error.filename or "", error.lineno))
-    own = [place for place in places if place[0] == fault.file] or [place for place in places if is_users(place[0])]
-    return Fault(fault.player, *own[-1], fault.round, fault.message) if own else fault
+        return f"{message} (a bot cannot call input())"
+    if isinstance(error, ModuleNotFoundError) and player.isolated:
+        return f"{message} (a bot is one file, and can import only what is installed)"
+    return message
+
+
+def picklable_error(error: BaseException) -> BaseException:
+    """The error with its traceback as a note; or, where it cannot be sent or would end the program, a stand-in."""
+    try:
+        copy: BaseException = pickle.loads(pickle.dumps(error))
+    except Exception:
+        copy = PlayerError(repr(error))
+    home = getattr(sys.modules.get(type(error).__module__), "__file__", "<frozen")
+    if not isinstance(copy, Exception) or can_be_blamed(home):
+        copy = PlayerError(repr(error))
+    copy.add_note(f"In a worker process:\n{''.join(traceback.format_exception(error))}")
+    return copy

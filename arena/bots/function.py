@@ -1,81 +1,18 @@
-"""Stands between the interpreted loop and code that may do anything."""
+"""A function `play(mine, theirs)` as a strategy."""
 
-import contextlib
 import copy
 import numbers
-import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from arena.bots.comparisons import ComparisonWatch
-from arena.core.numerics import Ints
+from arena.bots.checked import as_action
+from arena.bots.comparisons import ComparisonWatch, list_actions
 from arena.core.seat import Seat
-from arena.core.strategy import Strategy, defines
+from arena.core.strategy import Strategy
 from arena.core.turn import Turn
 from arena.errors import IllegalMove, InputError
-
-
-def as_action(move: Any, seat: Seat) -> int:
-    """The number of a move that was given by name or by number."""
-    if isinstance(move, str) and move in seat.actions:
-        return seat.actions.index(move)
-    if isinstance(move, int | np.integer | np.bool_) and 0 <= move < seat.n_actions:
-        return int(move)
-    raise IllegalMove(f"it played {move!r:.60}, but the moves are {_names(seat)}, or 0 to {seat.n_actions - 1}")
-
-
-def _names(seat: Seat) -> str:
-    return ", ".join(map(repr, seat.actions[:8])) + (", ..." if seat.n_actions > 8 else "")
-
-
-def _action_of_function(move: Any, seat: Seat) -> int:
-    """As `as_action`. But a function sees only names, so its number may be a name, and its True could be any move."""
-    if isinstance(move, bool | np.bool_):
-        if str(move) in seat.actions:
-            return seat.actions.index(str(move))
-        raise IllegalMove(f"it played {move}, which could stand for any move; return one of {_names(seat)}")
-    if not isinstance(move, numbers.Real) or not seat.has_numeric_name(float(move)):
-        return as_action(move, seat)
-    try:
-        return seat.action(int(float(move)) if float(move).is_integer() else float(move))
-    except InputError as error:
-        raise IllegalMove(f"its move {str(error).rstrip('.')}") from None
-
-
-class CheckedPlayer:
-    """A user's strategy, whose moves may have any type, and which may keep the turns that it is given."""
-
-    def __init__(self, player: Strategy, seat: Seat, watch: ComparisonWatch | None) -> None:
-        self._watch = watch
-        self._player, self._seat, self._n_actions = player, seat, seat.n_actions
-        self._observes, self._picks = defines(player, "observe"), defines(player, "pick")
-        self.report = player.report
-
-    def act(self) -> int:
-        move = self._player.act()
-        return move if type(move) is int and 0 <= move < self._n_actions else as_action(move, self._seat)
-
-    def pick(self) -> Sequence[int] | Ints:
-        if not self._picks:
-            return self._player._subsets.unrank(self.act())
-        picks = self._player.pick()
-        with contextlib.suppress(TypeError):
-            if len(picks) == self._seat.n_picks:
-                return [operator.index(site) for site in picks]
-        raise IllegalMove(f"it picked {picks!r:.60}, but must give the numbers of {self._seat.n_picks} sites")
-
-    def observe(self, turn: Turn) -> None:
-        if self._observes:
-            kept = turn.__copy__()
-            if self._watch is None:
-                return self._player.observe(kept)
-            kept.action = self._watch.number(kept.action)
-            kept._others = self._watch.number(kept._others)
-            self._player.observe(kept)
-            if not self._watch.goes_on():
-                self._watch = None
 
 
 class History:
@@ -115,24 +52,27 @@ Sequence.register(History)
 
 
 class FunctionBot(Strategy):
-    """Plays by a function `play(mine, theirs)` of the two histories."""
+    """Plays by a function of the two histories."""
 
-    play: Callable[[History, History], Any]
+    play: Callable[[History, History], object]
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "FunctionBot":
+        return copy.copy(self)  # its source makes one for each repetition
 
     def fits(self, seat: Seat) -> str | None:
         if not seat.sees_opponent or seat.opponent_actions is None:
             return "play(mine, theirs) needs one opponent whose moves it can see"
         return None
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "FunctionBot":
-        return copy.copy(self)  # the function is copied, or its file is run, for each repetition
-
     def start(self, seat: Seat) -> None:
-        self.seat, self.names, self.their_names = seat, seat.actions, seat.opponent_actions or ()
-        self.numbers: dict[str | int, int] = {name: number for number, name in enumerate(self.names)}
+        self.seat = seat
+        self.names = seat.actions
+        self.their_names = seat.opponent_actions or ()
+        self.actions: dict[object, int] = {}  # by the moves that the function has returned
         self.my_moves: list[str] = []
         self.their_moves: list[str] = []
-        self.mine, self.theirs = History(self.my_moves), History(self.their_moves)
+        self.mine = History(self.my_moves)
+        self.theirs = History(self.their_moves)
         self.watch: ComparisonWatch | None = None
 
     def act(self) -> int:
@@ -140,10 +80,10 @@ class FunctionBot(Strategy):
         if self.watch is not None and not self.watch.goes_on():
             self._stop_watching()
         if type(move) is not str and type(move) is not int:
-            return _action_of_function(move, self.seat)
-        if move not in self.numbers:
-            self.numbers[move] = _action_of_function(move, self.seat)
-        return self.numbers[move]
+            return _as_action(move, self.seat)
+        if move not in self.actions:
+            self.actions[move] = _as_action(move, self.seat)
+        return self.actions[move]
 
     def observe(self, turn: Turn) -> None:
         self.record(turn.action, turn.opponent_action)
@@ -161,3 +101,19 @@ class FunctionBot(Strategy):
         self.watch = None
         self.my_moves[:] = map(str, self.my_moves)
         self.their_moves[:] = map(str, self.their_moves)
+
+
+def _as_action(move: object, seat: Seat) -> int:
+    """A function sees only names, so its number may be a name, and its True could be any move."""
+    if isinstance(move, bool | np.bool_):
+        if str(move) in seat.actions:
+            return seat.actions.index(str(move))
+        raise IllegalMove(
+            f"it played {move}, which could stand for any move; return one of {list_actions(seat.actions)}"
+        )
+    if not isinstance(move, numbers.Real) or not seat.has_numeric_name(number := float(move)):
+        return as_action(str(move) if isinstance(move, str) else move, seat)
+    try:
+        return seat.action(int(number) if number.is_integer() else number)
+    except InputError as error:
+        raise IllegalMove(f"its move {str(error).rstrip('.')}") from None

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from arena.bots.user_code import is_user_code
+from arena.bots.user_code import is_user_file
 
 _SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/")
-_DISPATCHER = "arena.parallel.dispatcher"  # the user's own program lies beyond its frames
+_SESSION = "arena.session"  # the user's own program lies beyond its frames
 
 _watchers: dict[int, dict[str, str]] = {}
 
@@ -51,7 +51,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     if is_writing or not isinstance(arguments[0], str | bytes | os.PathLike) or not _is_asked_by_user():
         return
     path = _source_path(os.fsdecode(arguments[0]))
-    if is_user_code(path) and not path.startswith(_SYSTEM_FOLDERS):
+    if is_user_file(path) and not path.startswith(_SYSTEM_FOLDERS):
         for digests in list(_watchers.values()):
             if path not in digests:
                 digests[path] = ""  # taking the digest opens the file again
@@ -66,9 +66,9 @@ def _source_path(path: str) -> str:
 
 def _is_asked_by_user() -> bool:
     for frame, _ in traceback.walk_stack(sys._getframe()):
-        if frame.f_globals.get("__name__") == _DISPATCHER:
+        if frame.f_globals.get("__name__") == _SESSION:
             return False
         is_program = frame.f_back is None  # such as a worker's own command
-        if not is_program and is_user_code(frame.f_code.co_filename):
+        if not is_program and is_user_file(frame.f_code.co_filename):
             return True
     return False

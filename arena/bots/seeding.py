@@ -1,20 +1,49 @@
 """Random modules of a bot's own, which follow the run's seed and cannot steer its opponent's."""
 
 import contextlib
+import functools
 import hashlib
-import itertools
 import random
-from collections.abc import Callable, Iterable, Iterator
-from types import ModuleType
+from collections.abc import Callable, Iterator
+from types import BuiltinMethodType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from arena.compiler.bytecode import OuterNames
 from arena.compiler.rng import KeyedGenerator
 
 Generator = random.Random | np.random.RandomState | np.random.Generator
 _GLOBAL = random.random.__self__  # type: ignore[attr-defined]
 _GLOBAL_NUMPY = np.random.rand.__self__  # type: ignore[attr-defined]
+_BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
+_NUMPY_SEEDERS = ("seed", "default_rng", "RandomState", *_BIT_GENERATORS)
+
+
+def uses_own_seeds(names: OuterNames) -> bool:
+    """Whether some code may seed a generator, or make one."""
+    return not names.mentioned.isdisjoint(("Random", *_NUMPY_SEEDERS))
+
+
+def is_own_generator(generator: Generator) -> bool:
+    """Whether a generator is one that a bot has made, and whose draws follow from its state."""
+    is_given = isinstance(generator, KeyedGenerator) or generator is _GLOBAL or generator is _GLOBAL_NUMPY
+    return not is_given and not isinstance(generator, random.SystemRandom)
+
+
+def is_random_source(value: object) -> bool:
+    """Whether a value is a module of random numbers, or one of its functions that draw or seed."""
+    return _module_of(value) is not None
+
+
+def _module_of(value: object) -> ModuleType | None:
+    if value is random or value is np or value is np.random:
+        return value
+    owner = value.__self__ if isinstance(value, MethodType | BuiltinMethodType) else None
+    if value is random.Random or owner is _GLOBAL:
+        return random
+    is_seeder = any(value is getattr(np.random, name) for name in _NUMPY_SEEDERS)
+    return np.random if is_seeder or owner is _GLOBAL_NUMPY else None
 
 
 class PrivateRandom:
@@ -24,18 +53,37 @@ class PrivateRandom:
     """
 
     def __init__(self, key: tuple[int, ...], on_use: Callable[[], None]) -> None:
-        self._key = key
+        self._key = hash(key)
         self._on_use = on_use
-        self._unseeded = itertools.count()
         self._modules: dict[ModuleType, ModuleType] = {}
+        self._cleanup: list[Callable[[], object]] = []
 
-    def seed_for(self, seed: object) -> int:
+    @classmethod
+    def unkeyed(cls) -> "PrivateRandom":
+        """Generators for code that is run outside any repetition."""
+        return cls((), on_use=lambda: None)
+
+    def on_end(self, action: Callable[[], object]) -> None:
+        """Have something done when the repetition is over."""
+        self._cleanup.append(action)
+
+    def end(self) -> None:
+        """The repetition is over."""
+        for action in self._cleanup:
+            action()
+
+    @functools.cached_property
+    def _seeds(self) -> random.Random:
+        return random.Random(self._key)
+
+    def seed_for(self, seed: object, bits: int = 32) -> int:
         """The seed to use in the place of the bot's own, or of None."""
         self._on_use()
-        text = f"{self._key} {seed!r} {next(self._unseeded) if seed is None else ''}"
-        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4])
+        if seed is None:
+            return self._seeds.getrandbits(bits)
+        return int.from_bytes(hashlib.sha256(f"{self._key} {seed!r}".encode()).digest()[:4])
 
-    def reseed(self, generator: Generator) -> Generator:
+    def reseed(self, generator: Generator) -> None:
         """Mix the repetition's key into a generator that the bot has made."""
         if isinstance(generator, random.Random):
             random.Random.seed(generator, self.seed_for(generator.getrandbits(64)))
@@ -44,75 +92,56 @@ class PrivateRandom:
         else:
             bits = generator.bit_generator
             bits.state = type(bits)(self.seed_for(generator.bytes(8))).state
-        return generator
-
-    def reseed_all(self, values: Iterable[object]) -> None:
-        """Reseed the generators among the values."""
-        for value in values:
-            if isinstance(value, Generator) and not isinstance(value, KeyedGenerator):
-                self.reseed(value)
 
     def substitute(self, value: Any) -> Any:
         """The bot's own version of a random module or of one of its functions; any other value as it is."""
-        if value is random or value is np or value is np.random:
-            if value not in self._modules:
-                self._modules[value] = self._module(value)
-            return self._modules[value]
-        if value is random.Random or getattr(value, "__self__", None) is _GLOBAL:
-            return getattr(self.substitute(random), value.__name__)
-        if value is np.random.default_rng or value is np.random.seed or is_global_draw(value):
-            return getattr(self.substitute(np.random), value.__name__)
-        return value
+        module = _module_of(value)
+        if module is None:
+            return value
+        if module not in self._modules:
+            self._modules[module] = self._copy_module(module)
+        return self._modules[module] if value is module else getattr(self._modules[module], value.__name__)
 
-    def import_module(self, *arguments: Any, **keywords: Any) -> Any:
-        """The `__import__` of a bot's file."""
-        return self.substitute(__import__(*arguments, **keywords))
-
-    def _module(self, original: ModuleType) -> ModuleType:
+    def _copy_module(self, original: ModuleType) -> ModuleType:
         module = ModuleType(original.__name__)
         if original is np:
             vars(module).update(vars(np), random=self.substitute(np.random))
             return module
 
-        def fill(name: str) -> Any:
+        def fill(name: str) -> object:
             if name.startswith("__"):
                 return getattr(original, name)
             del vars(module)["__getattr__"]
-            vars(module).update(vars(original), **(self._python_draws() if original is random else self._numpy_draws()))
+            own_functions = self._python_functions() if original is random else self._numpy_functions()
+            vars(module).update(vars(original), **own_functions)
             return getattr(module, name)
 
         vars(module)["__getattr__"] = fill
         return module
 
-    def _python_draws(self) -> dict[str, Any]:
+    def _python_functions(self) -> dict[str, object]:
         seed_for = self.seed_for
 
         class Random(random.Random):
             def seed(self, a: Any = None, version: int = 2) -> None:
-                super().seed(seed_for(a), version)
+                super().seed(seed_for(a, bits=64), version)
+
+            def __reduce__(self) -> tuple[Any, ...]:
+                return random.Random, (), self.getstate()
 
         generator = Random()
         draws = {name: getattr(generator, name) for name in random.__all__ if hasattr(generator, name)}
         return draws | {"Random": Random}
 
-    def _numpy_draws(self) -> dict[str, Any]:
+    def _numpy_functions(self) -> dict[str, object]:
         generator = np.random.RandomState(self.seed_for(None))
-
-        def seed(seed: Any = None) -> None:
-            generator.seed(self.seed_for(seed))
-
-        def default_rng(seed: Any = None) -> np.random.Generator:
-            is_made = isinstance(seed, np.random.Generator | np.random.BitGenerator)
-            return np.random.default_rng(seed if is_made else self.seed_for(seed))
-
         draws = {name: getattr(generator, name) for name in np.random.__all__ if hasattr(generator, name)}
-        return draws | {"seed": seed, "default_rng": default_rng}
+        seeders = {name: getattr(np.random, name) for name in _NUMPY_SEEDERS} | {"seed": generator.seed}
+        return draws | {name: functools.partial(self._call_with_seed, seeder) for name, seeder in seeders.items()}
 
-
-def is_global_draw(value: object) -> bool:
-    """Whether a value is a method of the one generator behind `random`, or behind `np.random`."""
-    owner = getattr(value, "__self__", None)
-    return owner is _GLOBAL or owner is _GLOBAL_NUMPY
+    def _call_with_seed(self, seeder: Callable[[Any], object], seed: object = None) -> object:
+        is_seeded = isinstance(seed, np.random.Generator | np.random.BitGenerator)
+        return seeder(seed if is_seeded else self.seed_for(seed))
 
 
 class GlobalRandom:
@@ -126,22 +155,24 @@ class GlobalRandom:
         seed = hash(key)  # of integers, so the same in every process
         random.seed(seed)
         np.random.seed(seed % 2**32)
-        self._seeded = _global_state()
+        self._seeded = global_state()
 
     def was_used(self) -> bool:
         """Whether anybody has drawn from either, or seeded it, since `seed`."""
-        return self._seeded is not None and self._seeded != _global_state()
+        return self._seeded is not None and self._seeded != global_state()
 
     def reseed(self, private: PrivateRandom) -> None:
         """Mix the repetition's key into both, in case that a player has seeded them itself."""
-        private.reseed_all([_GLOBAL, _GLOBAL_NUMPY])
+        private.reseed(_GLOBAL)
+        private.reseed(_GLOBAL_NUMPY)
 
     def forget(self) -> None:
         """End the repetition."""
         self._seeded = None
 
 
-def _global_state() -> object:
+def global_state() -> object:
+    """The state of both, in a form that can be compared."""
     _, words, position, *_ = np.random.get_state()
     return random.getstate(), np.asarray(words).tobytes(), position
 

@@ -1,14 +1,15 @@
-"""Tells users' code from the arena's and the libraries', and finds all of it that a player can run."""
+"""Tells users' code from the arena's and the libraries'."""
 
 import functools
+import hashlib
 import importlib.util
 import os
-from collections.abc import Iterable
+import sys
 from pathlib import Path
-from types import FunctionType, MethodType
+from types import FunctionType, ModuleType
 
-from arena.compiler.bytecode import outer_values
 from arena.compiler.fingerprint import is_installed
+from arena.specs.registry import is_built_in
 
 
 @functools.cache
@@ -18,32 +19,27 @@ def own_folders() -> tuple[str, ...]:
     return tuple(f"{Path(spec.origin).parent}{os.sep}" for spec in specs if spec and spec.origin)
 
 
-def is_user_code(file: str) -> bool:
+@functools.cache
+def arena_digest() -> str:
+    """Covers the source of the arena, of its games and of its strategies."""
+    files = {file for folder in own_folders() for file in Path(folder).rglob("*.py")}
+    digests = sorted(hashlib.sha256(file.read_text("utf-8").encode()).hexdigest() for file in files)
+    return hashlib.sha256("".join(digests).encode()).hexdigest()[:32]
+
+
+def is_user_file(file: str) -> bool:
     """Whether code from that file belongs to neither a library nor the arena."""
     return not is_installed(file) and not file.startswith(own_folders())
 
 
-def user_functions(players: Iterable[object]) -> list[FunctionType]:
-    """The users' functions and methods that these functions or objects can call by name."""
-    waiting = list(players)
-    seen: dict[int, object] = {}
-    functions = []
-    while waiting:
-        value = waiting.pop()
-        if id(value) in seen:
-            continue
-        seen[id(value)] = value
-        if isinstance(value, FunctionType):
-            if is_user_code(value.__code__.co_filename):
-                functions.append(value)
-                waiting += outer_values(value).values()
-        elif isinstance(value, MethodType):
-            waiting += [value.__func__, value.__self__]
-        elif isinstance(value, functools.partial):
-            waiting.append(value.func)
-        elif isinstance(value, type):
-            waiting += [method for method in vars(value).values() if isinstance(method, FunctionType)]
-            waiting += value.__bases__
-        elif hasattr(value, "__dict__"):
-            waiting.append(type(value))
-    return functions
+def is_user_code(code: FunctionType | type | ModuleType) -> bool:
+    """Whether a function, a class or a module belongs to neither a library nor the arena."""
+    if isinstance(code, FunctionType):
+        return is_user_file(code.__code__.co_filename)
+    if isinstance(code, type) and is_built_in(code):
+        return False
+    name = code.__name__ if isinstance(code, ModuleType) else code.__module__
+    if name in sys.builtin_module_names:
+        return False
+    module = code if isinstance(code, ModuleType) else sys.modules.get(name)
+    return name == "__main__" or is_user_file(getattr(module, "__file__", None) or "")

@@ -12,59 +12,92 @@ from typing import Any
 _LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF")
 _STORES = ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_DEREF")
 _ATTRIBUTE_LOADS = ("LOAD_METHOD", "LOAD_ATTR")
-_LOGGING_METHODS = ("append", "add", "extend")
+_LOGGING_METHODS = ("append", "add", "extend", "update", "setdefault")
+_LOOK_AHEAD = 24  # instructions
 
 
 @dataclass
 class OuterNames:
-    """Globals and variables of a closure. One that is only appended to or counted up is `logged`, and not `read`."""
+    """The globals, the variables of a closure, and the attributes that some code uses.
+
+    What is only added to, or counted up, is a log, and does not count as read.
+    """
 
     read: set[str] = field(default_factory=set)
     logged: set[str] = field(default_factory=set)
     assigned: set[str] = field(default_factory=set)
     imported: set[str] = field(default_factory=set)
-    attributes: set[tuple[str, str]] = field(default_factory=set)  # each with the variable that it is read from
-    compares_identity: bool = False  # with anything but None
+    attributes_read: set[str] = field(default_factory=set)
+    attributes_assigned: set[str] = field(default_factory=set)
+    dotted: set[tuple[str, str]] = field(default_factory=set)  # each attribute with the variable that it is read from
+    mentioned: set[str] = field(default_factory=set)  # every name, and "is" for an identity that is in doubt
+    texts: set[str] = field(default_factory=set)
+
+    def update(self, other: "OuterNames") -> None:
+        """Add the names of other code."""
+        for kind, names in vars(other).items():
+            vars(self)[kind] |= names
 
 
 @functools.lru_cache(maxsize=4096)
 def outer_names(code: CodeType) -> OuterNames:
     """The names that the code uses, with those of the functions and comprehensions inside it."""
-    names = OuterNames()
-    instructions = list(dis.get_instructions(code))
+    names = OuterNames(mentioned=set(code.co_names))
+    instructions = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
     for place, instruction in enumerate(instructions):
-        if instruction.opname in _LOADS:
-            uses = names.logged if _only_logs(instruction.argval, instructions[place + 1 : place + 4]) else names.read
-            uses.add(instruction.argval)
-            if instructions[place + 1].opname in _ATTRIBUTE_LOADS:
-                names.attributes.add((instruction.argval, instructions[place + 1].argval))
-        elif instruction.opname in _STORES:
-            names.assigned.add(instruction.argval)
-        elif instruction.opname == "IMPORT_NAME":
-            names.imported.add(instruction.argval)
-        elif instruction.opname == "IS_OP" and instructions[place - 1].argval is not None:
-            names.compares_identity = True
+        _note_use(names, instructions[place - 1], instruction, instructions[place + 1 : place + _LOOK_AHEAD])
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            inner = outer_names(constant)
-            names.read |= inner.read
-            names.logged |= inner.logged
-            names.assigned |= inner.assigned
-            names.imported |= inner.imported
-            names.attributes |= inner.attributes
-            names.compares_identity |= inner.compares_identity
+            names.update(outer_names(constant))
+        elif isinstance(constant, str):
+            names.texts.add(constant)
     names.logged -= names.read
-    for uses in (names.read, names.logged, names.assigned):
-        uses.difference_update(code.co_cellvars)
+    for variables in (names.read, names.logged, names.assigned):
+        variables.difference_update(code.co_cellvars)
     return names
 
 
-def _only_logs(name: str, following: Sequence[dis.Instruction]) -> bool:
-    """Whether the instructions after a variable is loaded append to it, or count it up."""
-    if following[0].opname in _ATTRIBUTE_LOADS:
-        return following[0].argval in _LOGGING_METHODS
-    is_sum = len(following) == 3 and following[1].argrepr == "+="
-    return is_sum and following[2].opname in _STORES and following[2].argval == name
+def _note_use(
+    names: OuterNames, previous: dis.Instruction, instruction: dis.Instruction, following: Sequence[dis.Instruction]
+) -> None:
+    name = instruction.argval
+    if instruction.opname in _LOADS:
+        variables = names.logged if _only_logs(following) else names.read
+        variables.add(name)
+        if following[0].opname in _ATTRIBUTE_LOADS:
+            names.dotted.add((name, following[0].argval))
+    elif instruction.opname in _STORES:
+        names.assigned.add(name)
+    elif instruction.opname in _ATTRIBUTE_LOADS and not _only_logs(following):
+        names.attributes_read.add(name)
+    elif instruction.opname == "STORE_ATTR":
+        names.attributes_assigned.add(name)
+    elif instruction.opname == "IMPORT_NAME":
+        names.imported.add(name)
+    elif instruction.opname == "IS_OP" and not isinstance(previous.argval, bool | None):
+        names.mentioned.add("is")
+
+
+def _only_logs(following: Sequence[dis.Instruction]) -> bool:
+    """Whether the instructions after a value is loaded add to it, count it up or set one of its items."""
+    depth = 1  # of the stack, from that value up
+    for place, instruction in enumerate(following):
+        if instruction.opname in _ATTRIBUTE_LOADS and depth == 1:
+            return instruction.argval in _LOGGING_METHODS
+        if instruction.opcode in dis.hasjrel or instruction.opname == "RETURN_VALUE":
+            return False
+        depth += dis.stack_effect(instruction.opcode, instruction.arg)
+        if instruction.opname == "STORE_SUBSCR":
+            return depth == -1 or (depth == 0 and following[place - 1].opname == "SWAP")
+        is_item = instruction.opname == "BINARY_SUBSCR" or instruction.argrepr == "[]"
+        if depth <= 1 and not is_item:
+            return depth == 1 and instruction.argrepr == "+=" and any(map(_stores, following[place + 1 : place + 2]))
+    return False
+
+
+def _stores(instruction: dis.Instruction) -> bool:
+    """Whether the instruction puts a sum back into a variable or, after a swap, into an attribute."""
+    return instruction.opname in (*_STORES, "SWAP")
 
 
 def outer_values(function: FunctionType) -> dict[str, Any]:
@@ -74,7 +107,7 @@ def outer_values(function: FunctionType) -> dict[str, Any]:
     return {
         name: scope[name]
         for name in sorted(names.read | names.logged | names.assigned)
-        if name in scope and not (name in names.logged and isinstance(scope[name], list | set | deque))
+        if name in scope and not (name in names.logged and isinstance(scope[name], list | set | dict | deque))
     }
 
 

@@ -1,32 +1,32 @@
 """Machine code for a struct's entry points: from this process's memory, from the disk cache, or compiled anew."""
 
 import contextlib
-import ctypes
 import functools
 import hashlib
 import importlib.metadata
 import os
+import re
 import sys
 import tempfile
 import threading
+import time
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 
-from arena.compiler.layout import strategy_pointer_type, turn_type
+from arena.compiler import loader
+from arena.compiler.layout import MemoryImage, strategy_pointer_type, turn_type
 from arena.compiler.types import CannotCompile, LayoutChanged, Struct, Widening
 
-# Raised to end a user's compiled loop that Ctrl-C cannot reach. Machine code knows it as `arena_interrupt`.
-interrupt = ctypes.c_int64(0)
-
-_lock = threading.RLock()
-_loaded: dict[Struct, tuple[list[int], Any]] = {}
-_allocating: set[Struct] = set()
-_refused: dict[Struct, str] = {}
-_widenings: dict[Struct, Widening] = {}
+MAX_UNUSED_DAYS = 30
+_ENTRY_NAME = re.compile("[0-9a-f]{40}")
 _WIDENING = b"widening "
 _SEAL = hashlib.sha256().digest_size
+
+_lock = threading.RLock()
+_loaded: dict[Struct, loader.Program] = {}
+_refused: dict[Struct, str] = {}
+_widenings: dict[Struct, Widening] = {}
 
 
 def is_ready(layout: Struct) -> bool:
@@ -44,10 +44,10 @@ def entry_points(layout: Struct) -> list[int]:
             if program.startswith(_WIDENING):
                 _widenings[layout] = Widening.from_json(program.removeprefix(_WIDENING))
             else:
-                _loaded[layout] = _load(program, layout)
+                _loaded[layout] = loader.load(program, layout.entry_points)
         if layout in _widenings:
             raise LayoutChanged(_widenings[layout])
-        return _loaded[layout][0]
+        return _loaded[layout].addresses
 
 
 def _compile(layout: Struct) -> bytes:
@@ -69,41 +69,13 @@ def _compile(layout: Struct) -> bytes:
 
 def allocates(layout: Struct) -> bool:
     """Whether a struct's machine code is loaded, and needs Numba's runtime."""
-    return layout in _allocating
+    return layout in _loaded and _loaded[layout].allocates
 
 
-def call(address: int, argument: int) -> bool:
-    """Run a compiled method of one object, letting other threads run meanwhile. False if it raised."""
-    pointer = ctypes.c_void_p
-    function = ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, pointer)(address)
-    return function(ctypes.byref(pointer()), ctypes.byref(pointer()), argument) in (0, -2)  # Numba's two for success
-
-
-def target_machine() -> Any:
-    """LLVM's description of this processor."""
-    import llvmlite.binding as llvm
-
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target, features = llvm.Target.from_triple(llvm.get_process_triple()), llvm.get_host_cpu_features().flatten()
-    reloc = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(llvm.get_host_cpu_name(), features, 3, reloc, "jitdefault", jit=True)
-
-
-def _load(program: bytes, layout: Struct) -> tuple[list[int], Any]:
-    import llvmlite.binding as llvm
-
-    if program[0]:
-        from arena.compiler.backend import codegen
-
-        codegen.start_runtime()
-        _allocating.add(layout)
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-    llvm.add_symbol("arena_interrupt", ctypes.addressof(interrupt))
-    engine.add_object_file(llvm.ObjectFileRef.from_data(program[1:]))
-    engine.finalize_object()
-    names = layout.cls._entry_points  # type: ignore[attr-defined]
-    return [engine.get_function_address(f"arena_{name}") for name in names], engine
+def run(image: MemoryImage) -> bool:
+    """Call the one entry point of an object. False if it raised."""
+    [method] = entry_points(image.struct)
+    return loader.call(method, image.root.address)
 
 
 def cache_folder() -> Path:
@@ -138,6 +110,8 @@ def _read(path: Path) -> bytes | None:
     with contextlib.suppress(OSError):
         sealed = path.read_bytes()
         if hashlib.sha256(sealed[_SEAL:]).digest() == sealed[:_SEAL]:
+            with contextlib.suppress(OSError):
+                path.touch()  # which keeps it from being pruned
             return sealed[_SEAL:]
     return None
 
@@ -148,3 +122,14 @@ def _write(path: Path, program: bytes) -> None:
         with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
             file.write(hashlib.sha256(program).digest() + program)
         Path(file.name).replace(path)
+    prune(path.parent)
+
+
+@functools.cache
+def prune(folder: Path) -> None:
+    """Once in a process, delete the machine code that has not been used for `MAX_UNUSED_DAYS`."""
+    oldest = time.time() - MAX_UNUSED_DAYS * 24 * 3600
+    for path in folder.glob("*"):
+        with contextlib.suppress(OSError):
+            if _ENTRY_NAME.fullmatch(path.name) and path.stat().st_mtime < oldest:
+                path.unlink()

@@ -5,9 +5,11 @@ import functools
 import hashlib
 import importlib
 import importlib.util
+import operator
+import os
 import sys
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -17,12 +19,28 @@ from arena.compiler.bytecode import outer_names, outer_values
 from arena.version import VERSION
 
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_HOLDERS: dict[type, tuple[str, ...]] = {
+    property: ("fget", "fset"),
+    functools.cached_property: ("func",),
+    staticmethod: ("__func__",),
+    classmethod: ("__func__",),
+    MethodType: ("__func__", "__self__"),
+    BuiltinMethodType: ("__qualname__", "__self__"),
+}
 _BOOKKEEPING = {"__dict__", "__weakref__", "__doc__", "__firstlineno__", "__slotnames__", "_abc_impl", "_parameters"}
 
 
 def is_installed(file: str) -> bool:
     """Whether a source file belongs to Python or to an installed library."""
     return file.startswith((_STANDARD_LIBRARY, "<frozen")) or "site-packages" in file or "dist-packages" in file
+
+
+def environment_read_by(code: CodeType) -> dict[str, str]:
+    """The environment variables that some code names, with their values."""
+    names = outer_names(code)
+    if names.mentioned.isdisjoint(("getenv", "environ")):
+        return {}
+    return {name: os.environ[name] for name in sorted(names.texts & os.environ.keys())}
 
 
 class Fingerprint:
@@ -35,14 +53,32 @@ class Fingerprint:
     def __init__(self, subject: Any, roots: Iterable[str] = (), users_code: bool = False, state: object = None) -> None:
         self._users_code = users_code
         self.names = set(roots)
-        self._packages = {_package(subject)} - {"arena"} | (set() if users_code else {"arena"})
+        self._packages = {_package(subject), "arena"}  # whose code is read, whether or not it is installed
+        if users_code:
+            self._packages.remove("arena")
         self._hash = hashlib.sha256()
         self._seen: dict[int, tuple[int, Any]] = {}
-        self._namespaces: list[tuple[dict[str, Any], set[str]]] = []
+        self._namespaces: list[tuple[Mapping[str, Any], set[str]]] = []  # each with the names that were followed
+        self._functions: list[FunctionType] = []  # that are not the arena's
+        self._covers_data = False
         self._visit((subject, state))
         while self._open_namespaces():
             pass
         self.digest = self._hash.hexdigest()[:32]
+        self._first_bindings = self._bindings()
+
+    def is_current(self) -> bool:
+        """Whether the digest surely still holds. Data can change in place, so one that covers any may not."""
+        bindings = self._bindings()
+        is_same = len(bindings) == len(self._first_bindings) and all(map(operator.is_, bindings, self._first_bindings))
+        return is_same and not self._covers_data
+
+    def _bindings(self) -> list[object]:
+        """What the names that were followed stand for now."""
+        values = [namespace[name] for namespace, _ in self._namespaces for name in self.names.intersection(namespace)]
+        for function in self._functions:
+            values += [function.__code__, function.__defaults__, *outer_values(function).values()]
+        return values
 
     def _open_namespaces(self) -> bool:
         found = False
@@ -72,50 +108,34 @@ class Fingerprint:
         return self._visit_parts(value)
 
     def _visit_parts(self, value: Any) -> None:
-        match value:
-            case np.ndarray() if value.dtype != object:
-                self._add(value.dtype, value.shape)
-                self._hash.update(value.tobytes())
-            case list() | np.ndarray() if type(value) in (list, np.ndarray):
-                self._visit_all(value.tolist() if isinstance(value, np.ndarray) else value)
-            case set() | frozenset():
-                self._visit(frozenset(value))
-            case dict() if type(value) is dict:
-                self._visit_all(list(value.items()))
-            case CodeType():
-                self._visit_code(value)
-            case FunctionType():
-                self._visit_function(value)
-            case ModuleType():
-                self._namespaces.append(({} if _is_lazy(value) else vars(value), set()))
-            case type():
-                self._visit_class(value)
-            case property():
-                self._visit((value.fget, value.fset))
-            case functools.cached_property():
-                self._visit(value.func)
-            case staticmethod() | classmethod():
-                self._visit(value.__func__)
-            case MethodType():
-                self._visit((value.__func__, value.__self__))
-            case BuiltinMethodType():
-                self._visit((value.__qualname__, value.__self__))
-            case _ if callable(value) and isinstance(getattr(value, "__wrapped__", None), FunctionType):
-                self._visit(value.__wrapped__)
-            case _:
-                self._visit((type(value), getattr(value, "_fields", None) if isinstance(value, tuple) else None))
-                self._visit(_contents(value))
+        self._covers_data |= not isinstance(value, (CodeType, FunctionType, ModuleType, type, *_HOLDERS))
+        if isinstance(value, np.ndarray) and value.dtype != object:
+            self._add(value.dtype, value.shape)
+            self._hash.update(value.tobytes())
+        elif isinstance(value, CodeType):
+            self._visit_code(value)
+        elif isinstance(value, FunctionType):
+            self._visit_function(value)
+        elif isinstance(value, ModuleType):
+            self._namespaces.append(({} if _is_lazy(value) else vars(value), set()))
+        elif isinstance(value, type):
+            self._visit_class(value)
+        else:
+            self._visit_all(_parts(value))
 
     def _visit_code(self, code: CodeType) -> None:
         self.names.update(code.co_names)
-        if self._users_code:  # a text may be the name that is given to getattr
-            self.names.update(constant for constant in code.co_consts if isinstance(constant, str))
+        if self._users_code:
+            self.names.update(outer_names(code).texts)  # a text may be the name that is given to getattr
+            self._add(environment_read_by(code))
         self._visit_all([code.co_code, code.co_names, code.co_varnames, code.co_consts, code.co_exceptiontable])
 
     def _visit_function(self, function: FunctionType) -> None:
         variables = outer_values(function)
-        self._visit_all([function.__code__, function.__defaults__, function.__kwdefaults__, variables])
-        for name, attribute in sorted(outer_names(function.__code__).attributes):
+        self._visit_all([function.__code__, function.__defaults__, function.__kwdefaults__, tuple(variables.items())])
+        if _package(function) != "arena":
+            self._functions.append(function)
+        for name, attribute in sorted(outer_names(function.__code__).dotted):
             if _is_lazy(module := variables.get(name)) and not self._is_library(module):
                 self._visit(getattr(module, attribute, None))
         if self._users_code:
@@ -123,11 +143,11 @@ class Fingerprint:
             self._visit_all([_users_module(name) for name in sorted(outer_names(function.__code__).imported)])
 
     def _visit_class(self, cls: type) -> None:
-        self._add(cls.__qualname__)
+        self._add(cls.__qualname__, getattr(cls, "_fields", None) if issubclass(cls, tuple) else None)
         if self._users_code:
             self._visit({name: value for name, value in vars(cls).items() if name not in _BOOKKEEPING})
         else:
-            self._namespaces.append((dict(vars(cls)), set()))
+            self._namespaces.append((vars(cls), set()))
         self._visit_all(cls.__bases__)
 
     def _visit_all(self, values: Any) -> None:
@@ -157,8 +177,24 @@ def _is_lazy(value: object) -> bool:
     return isinstance(value, ModuleType) and "__getattr__" in vars(value)
 
 
-def _contents(value: Any) -> Any:
-    """What an object holds: what pickling would keep of it, or else its attributes."""
+def _parts(value: Any) -> Sequence[object]:
+    """What a container or another object holds."""
+    if type(value) is list:
+        return value
+    if type(value) is dict:
+        return list(value.items())
+    if isinstance(value, set | frozenset):
+        return [frozenset(value)]
+    for cls, attributes in _HOLDERS.items():
+        if isinstance(value, cls):
+            return [getattr(value, name) for name in attributes]
+    if callable(value) and isinstance(getattr(value, "__wrapped__", None), FunctionType):
+        return [value.__wrapped__]
+    return [type(value), _contents(value)]
+
+
+def _contents(value: Any) -> object:
+    """What pickling would keep of an object, or else its attributes."""
     try:
         parts = value.__reduce_ex__(4)
     except Exception:

@@ -1,31 +1,14 @@
 """Objects as machine code sees them: linked to their code, and put back to their first state by one copy."""
 
-import pickle
-import random
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Collection
 
 import numpy as np
 
-from arena.compiler import cache
-from arena.compiler.layout import MemoryImage, class_fingerprint
+from arena.compiler import cache, loader
+from arena.compiler.layout import MemoryImage, Packed
+from arena.compiler.stubs import copy_words, release
 from arena.compiler.types import CannotCompile, LayoutChanged, Struct, Widening
 from arena.core.numerics import Ints, read_only
-
-
-def copy_words(target: int, source: int, count: int) -> None:
-    """Copy memory. Only machine code does; see `primitives`."""
-    raise NotImplementedError
-
-
-def release(owner: int, function: int) -> None:
-    """Free, by Numba's C `function`, the array whose owner is stored at the address `owner`. Only machine code does."""
-    raise NotImplementedError
-
-
-def call_back(function: int, first: int, second: int) -> int:
-    """Call the C `function` of two whole numbers. Only machine code does."""
-    raise NotImplementedError
 
 
 class Snapshot:
@@ -33,16 +16,15 @@ class Snapshot:
 
     def __init__(self, image: MemoryImage, saved: Ints) -> None:
         self.target = image.root
-        self.live, self.saved, self.count = image.memory.ctypes.data, saved.ctypes.data, len(saved)
+        self.live = image.address
+        self.saved = saved.ctypes.data
+        self.count = len(saved)
         self.owners = self.live + 8 * np.array(image.owners, np.int64)
         read_only(self.owners)
-        self.release = 0
-        if image.owners and (not image.strategies or any(cache.allocates(layout) for _, layout in image.strategies)):
-            from arena.compiler.backend import codegen
+        may_allocate = not image.strategies or any(cache.allocates(layout) for _, layout in image.strategies)
+        self.release = loader.start_runtime() if image.owners and may_allocate else 0
 
-            self.release = codegen.start_runtime()
-
-    def take(self) -> Any:
+    def take(self) -> Packed:
         """The object, as it was after `start`."""
         for owner in self.owners:
             release(owner, self.release)
@@ -51,24 +33,20 @@ class Snapshot:
 
 
 class CompiledObject:
-    """What `make` returns, laid out in memory. `link` gives it machine code; `restored` then stands for it.
+    """A started match or player in memory. `shared` holds what it refers to but does not own."""
 
-    Users' classes (`suspects`) are first examined for what would make copying differ from starting anew.
-    """
-
-    def __init__(
-        self,
-        make: Callable[[], Any],
-        commons: MemoryImage,
-        suspects: list[type],
-        rng: np.random.Generator,
-        checked: bool,
-    ) -> None:
-        self._commons, self._checked = commons, checked
-        self._frozen: set[int] = set()
+    def __init__(self, value: object, shared: MemoryImage, frozen: Collection[int] = (), checked: bool = False) -> None:
+        self._value = value
+        self._shared = shared
+        self._frozen = frozen
+        self._checked = checked
         self._widenings: list[Widening] = []
-        self._value = self._examined(make, suspects, rng) if suspects else make()
         self._lay_out()
+
+    def _lay_out(self) -> None:
+        self._image = MemoryImage(self._value, self._shared, self._checked, self._frozen, self._widenings)
+        self._snapshot: MemoryImage | None = None
+        self._is_linked = False
 
     def widen(self, widening: Widening) -> None:
         """Lay the object out again, with what compiling has shown it to need."""
@@ -77,44 +55,29 @@ class CompiledObject:
         self._widenings.append(widening)
         self._lay_out()
 
-    def _lay_out(self) -> None:
-        self.image = MemoryImage(self._value, self._commons, self._checked, self._frozen, self._widenings)
-        self.save()
-
-    def _examined(self, make: Callable[[], Any], suspects: list[type], rng: np.random.Generator) -> Any:
-        def draws() -> bytes:
-            return pickle.dumps((rng.bit_generator.state, random.getstate(), np.random.get_state()))
-
-        drawn, codes = draws(), [class_fingerprint(cls).digest for cls in suspects]
-        first, second = make(), make()
-        if draws() != drawn:
-            raise CannotCompile("start draws random numbers, which belongs in begin")
-        if codes != [class_fingerprint(cls).digest for cls in suspects]:
-            raise CannotCompile("start changes a global that play reads")
-        # What two instances share outlives a repetition in Python, so machine code may only read it.
-        self._frozen = (
-            MemoryImage(first, self._commons).contents.keys() & MemoryImage(second, self._commons).contents.keys()
-        )
-        return first
-
     @property
     def layouts(self) -> list[Struct]:
         """The structs of the strategies in it."""
-        return [layout for _, layout in self.image.strategies]
+        return [layout for _, layout in self._image.strategies]
 
-    def link(self) -> None:
-        """Give every strategy in it its machine code."""
-        while True:
+    @property
+    def factory(self) -> Packed:
+        """The `Snapshot` from which the loop takes it."""
+        if self._snapshot is None:
+            self._saved = self._image.memory.copy()
+            self._snapshot = MemoryImage(Snapshot(self._image, self._saved))
+        return self._snapshot.root
+
+    def link(self) -> Packed:
+        """Give every strategy in it its machine code. Returns its factory."""
+        while not self._is_linked:
             try:
-                for word, layout in self.image.strategies:
+                for word, layout in self._image.strategies:
                     addresses = cache.entry_points(layout)
-                    self.image.memory[word : word + len(addresses)] = addresses
-                return self.save()
-            except LayoutChanged as widened:
-                self.widen(widened.widening)
-
-    def save(self) -> None:
-        """Take the present state as the first."""
-        self._saved = self.image.memory.copy()
-        self._holder = MemoryImage(Snapshot(self.image, self._saved), self._commons)
-        self.restored = self._holder.root
+                    self._image.memory[word : word + len(addresses)] = addresses
+            except LayoutChanged as change:
+                self.widen(change.widening)
+            else:
+                self._is_linked = True
+                self._snapshot = None
+        return self.factory

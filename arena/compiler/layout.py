@@ -1,10 +1,11 @@
 """Lays an object, and all that it holds, out in one stretch of memory."""
 
+import ctypes
 import functools
 import inspect
 import os
 import struct
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
@@ -32,12 +33,12 @@ from arena.compiler.types import (
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.core.subsets import Subsets
-from arena.core.turn import Turn
-from arena.specs.parameters import Parametrized
+from arena.core.turn import RoundData, Turn
+from arena.specs.parametrized import Parametrized
 from arena.specs.registry import is_built_in
 
 CHECK_ALL = bool(os.environ.get("ARENA_CHECKS"))  # compile built-ins with the checks that users' classes get
-SHARED_FIELDS = ("rng", "_cue", "_subsets")  # every strategy begins with these, so that one handle serves them all
+SHARED_FIELDS = ("rng", "_context", "_subsets")  # every strategy begins with these, so that one handle serves them all
 LONGEST_FIXED = 32
 MARGIN = 16  # unused words at both ends, so that no two threads write to one cache line
 
@@ -73,29 +74,45 @@ class MemoryImage:
         frozen: Collection[int] = (),
         widenings: Collection[Widening] = (),
     ) -> None:
-        self._widened = {widening.place: widening.kind for widening in widenings}
-        self._mixed = {widening.place for widening in widenings if widening.mixed}
         self.strategies: list[tuple[int, Struct]] = []  # each one's first word, still without its entry points
         self.owners: list[int] = []  # the words that hold arrays' owners, which compiled code may set
-        self.contents: dict[int, Any] = {}  # by `id`, which stays unique while they are kept
-        self._checked, self._frozen, self._size = checked or CHECK_ALL, frozen, MARGIN
-        self._placed: dict[int, tuple[Type, int]] = dict(parent._placed) if parent else {}
-        self._chunks: list[tuple[int, Any]] = []
-        self._open: set[int] = set()
+        self.contents: dict[int, object] = {}  # by `id`, which stays unique while they are kept
         self._parent = parent
+        self._checked = checked or CHECK_ALL
+        self._frozen = frozen
+        self._widened = {widening.place: widening.kind for widening in widenings}
+        self._mixed = {widening.place for widening in widenings if widening.mixed}
+        self._placed: dict[int, tuple[Type, int]] = dict(parent._placed) if parent else {}
+        self._open: set[int] = set()
+        self._size = MARGIN
+        self._chunks: list[tuple[int, list[int] | NDArray[Any]]] = []
         kind, [address] = self._pack(value, None)
         self.memory = np.zeros(self._size + MARGIN, np.int64)
-        self._base = self.memory.ctypes.data
+        self.address: int = self.memory.ctypes.data
+        self._write_chunks()
+        self._placed = {key: (its_kind, self._absolute(place)) for key, (its_kind, place) in self._placed.items()}
+        self.root = Packed(kind, self._absolute(address))
+
+    @property
+    def struct(self) -> Struct:
+        """The kind of the object."""
+        assert isinstance(self.root.kind, Struct)
+        return self.root.kind
+
+    def replace(self, old: Packed, new: Packed) -> None:
+        """Refer to another object of the same kind, wherever the image refers to one."""
+        assert old.kind == new.kind
+        self.memory[self.memory == old.address] = new.address
+
+    def _write_chunks(self) -> None:
         for word, chunk in self._chunks:
             if isinstance(chunk, list):
                 self.memory[word : word + len(chunk)] = [self._absolute(item) for item in chunk]
             else:
                 self.memory[word:].view(np.uint8)[: chunk.nbytes] = chunk.reshape(-1).view(np.uint8)
-        self._placed = {key: (its_kind, self._absolute(place)) for key, (its_kind, place) in self._placed.items()}
-        self.root = Packed(kind, self._absolute(address))
 
     def _absolute(self, word: int) -> int:
-        return self._base + word if type(word) is _Offset else word
+        return self.address + word if type(word) is _Offset else word
 
     def _reserve(self, chunk: list[int] | NDArray[Any]) -> _Offset:
         start = self._size
@@ -126,6 +143,9 @@ class MemoryImage:
     def _place(self, value: Any, place: Attribute | None) -> tuple[Type, int]:
         if isinstance(value, KeyedGenerator):
             return "stream", self._reserve([0] * 6)
+        if isinstance(value, ctypes.Structure):  # of whole numbers, and like a memory view it stays where it is
+            fields: tuple[tuple[str, Type], ...] = tuple((name, "int64") for name, *_ in value._fields_)
+            return Struct(type(value), class_fingerprint(type(value)).digest, False, fields), ctypes.addressof(value)
         if type(value) in (list, tuple):
             element, words = self._elements(value, place)
             writable = isinstance(value, list) and id(value) not in self._frozen
@@ -158,30 +178,43 @@ class MemoryImage:
         writable = array.flags.writeable and id(whole) not in self._frozen
         if isinstance(value, memoryview) or not whole.flags.writeable:
             array = np.ascontiguousarray(array)
-            self.contents[id(array)], address = array, array.ctypes.data
+            self.contents[id(array)] = array
+            address = array.ctypes.data
         elif array.flags.c_contiguous and whole.flags.c_contiguous:
             if id(whole) not in self._placed:  # views go on sharing memory, as they do in Python
-                self._placed[id(whole)], self.contents[id(whole)] = (dtype, self._reserve(whole)), whole
+                self._placed[id(whole)] = dtype, self._reserve(whole)
+                self.contents[id(whole)] = whole
             start = self._placed[id(whole)][1]
             address = start if array is whole else type(start)(start + array.ctypes.data - whole.ctypes.data)
         else:
             raise _NoKind
         return Array(dtype, array.ndim, writable), [address, 0, *array.shape]
 
-    def _object(self, value: Any) -> tuple[Type, int]:
-        cls, is_strategy = type(value), isinstance(value, Strategy)
-        checked = CHECK_ALL if cls in (Turn, Subsets) else self._checked or not is_built_in(cls)
-        if is_strategy:
-            checked = CHECK_ALL or not is_built_in(cls)
-        code, state = class_fingerprint(cls), _state(value)
-        names = sorted(state.keys() & code.names if isinstance(value, Parametrized) else state)
-        if is_strategy:
-            names = [*SHARED_FIELDS, *(name for name in names if name not in SHARED_FIELDS)]
-        fields, left_out, owners = [], [], []
-        words = [0] * len(Strategy._entry_points) if is_strategy else []
-        outer, self._checked = self._checked, checked
+    def _object(self, value: object) -> tuple[Type, int]:
+        cls = type(value)
+        outer_checked = self._checked
+        self._checked = _is_checked(cls, outer_checked)
+        layout, field_words = self._lay_out_fields(value)
+        self._checked = outer_checked
+        is_strategy = isinstance(value, Strategy)
+        address = self._reserve([0] * len(Strategy._entry_points) + field_words if is_strategy else field_words)
+        first_word = address // 8
+        if layout.checked:
+            self.owners += [first_word + word + 1 for word, kind in layout.slots.values() if isinstance(kind, Array)]
+        if not is_strategy:
+            return layout, address
+        self.strategies.append((first_word, layout))
+        return strategy_pointer_type(), address
+
+    def _lay_out_fields(self, value: object) -> tuple[Struct, list[int]]:
+        cls = type(value)
+        code = class_fingerprint(cls)
+        state = _state(value)
+        fields: list[tuple[str, Type]] = []
+        words: list[int] = []
+        left_out = []
         constants = []
-        for name in names:
+        for name in _field_names(value, state, code):
             if type(state[name]) in (str, type(None)) and name in code.names and not isinstance(value, Seat):
                 constants.append((name, state[name]))
                 continue
@@ -192,32 +225,33 @@ class MemoryImage:
             except _NoKind:
                 left_out.append((name, _describe(state[name])))
             else:
-                fields.append((name, kind, its_words))
-        self._checked = outer
-        late = {
-            name: kind for (owner, name), kind in self._widened.items() if owner == cls.__name__ and name not in state
-        }
-        mixed = tuple(sorted(name for owner, name in self._mixed if owner == cls.__name__))
-        fields += [(name, kind, [UNSET, *[0] * (types.size(kind) - 1)]) for name, kind in late.items()]
-        for _, kind, its_words in fields:
-            if checked and isinstance(kind, Array):
-                owners.append(len(words) + 1)
-            words += its_words
+                fields.append((name, kind))
+                words += its_words
+        late = [name for owner, name in self._widened if owner == cls.__name__ and name not in state]
+        for name in late:
+            kind = self._widened[cls.__name__, name]
+            fields.append((name, kind))
+            words += [UNSET] + [0] * (types.size(kind) - 1)
+        mixed = sorted(name for owner, name in self._mixed if owner == cls.__name__)
         layout = Struct(
-            cls,
-            code.digest,
-            checked,
-            tuple(f[:2] for f in fields),
-            tuple(late),
-            tuple(left_out),
-            mixed,
-            tuple(constants),
+            cls, code.digest, self._checked, tuple(fields), tuple(late), tuple(left_out), tuple(mixed), tuple(constants)
         )
-        address = self._reserve(words)
-        self.owners += [address // 8 + word for word in owners]
-        if is_strategy:
-            self.strategies.append((address // 8, layout))
-        return strategy_pointer_type() if is_strategy else layout, address
+        return layout, words
+
+
+def _is_checked(cls: type, is_in_checked: bool) -> bool:
+    """Users' code keeps Python's checks, and so does what it holds. All strategies get turns of one kind."""
+    if cls in (Turn, RoundData, Subsets):
+        return CHECK_ALL
+    return CHECK_ALL or not is_built_in(cls) or (is_in_checked and not issubclass(cls, Strategy))
+
+
+def _field_names(value: object, state: Mapping[str, object], code: Fingerprint) -> list[str]:
+    """Of a game or a strategy, only the attributes that play uses."""
+    names = sorted(state.keys() & code.names if isinstance(value, Parametrized) else state)
+    if isinstance(value, Strategy):
+        return [*SHARED_FIELDS, *(name for name in names if name not in SHARED_FIELDS)]
+    return names
 
 
 _DTYPES: dict[np.dtype[Any], Scalar] = {np.dtype(name): name for name in SCALARS}
@@ -263,8 +297,9 @@ def _describe(value: Any) -> str:
 
 
 def class_fingerprint(cls: type) -> Fingerprint:
-    """The fingerprint of what a class can run during play. A user's is taken anew, as its globals may change."""
-    return _built_in_fingerprint(cls) if is_built_in(cls) else _fingerprint(cls)
+    """The fingerprint of what a class can run during play. A user's is taken anew if its globals may differ."""
+    known = _known_fingerprint(cls)
+    return known if is_built_in(cls) or known.is_current() else _fingerprint(cls)
 
 
 def _fingerprint(cls: type) -> Fingerprint:
@@ -272,7 +307,7 @@ def _fingerprint(cls: type) -> Fingerprint:
     return Fingerprint(cls, getattr(cls, "_entry_points", methods))
 
 
-_built_in_fingerprint = functools.cache(_fingerprint)
+_known_fingerprint = functools.lru_cache(maxsize=512)(_fingerprint)
 
 
 @functools.cache
@@ -285,4 +320,4 @@ def strategy_pointer_type() -> Struct:
 @functools.cache
 def turn_type() -> Type:
     """The kind of every turn, in any game."""
-    return MemoryImage(Turn(Seat("", ["a"], 0, 1), 1)).root.kind
+    return MemoryImage(Turn(Seat("", ["a"], 0, 1), RoundData(1, 1))).root.kind

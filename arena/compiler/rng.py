@@ -6,7 +6,7 @@ WARM_UP = 18  # draws that SFC64 discards, to mix three words of seed
 
 
 class KeyedGenerator(np.random.Generator):
-    """A generator on SFC64. `primitives` holds the machine code for the same steps."""
+    """A generator on SFC64. `backend.intrinsics` holds the machine code for the same steps."""
 
     def __init__(self) -> None:
         super().__init__(np.random.SFC64(0))

@@ -66,10 +66,16 @@ class Struct:
         facts = (self.code, self.checked, self.fields, self.late, self.left_out, self.mixed, self.constants)
         return f"{self.cls.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"
 
+    @property
+    def entry_points(self) -> tuple[str, ...]:
+        """The methods that are called from outside its machine code."""
+        return tuple(getattr(self.cls, "_entry_points", ()))
+
     @functools.cached_property
     def slots(self) -> dict[str, tuple[int, "Type"]]:
         """The word at which each field begins, and its kind."""
-        slots, word = {}, len(Strategy._entry_points) if issubclass(self.cls, Strategy) else 0
+        slots = {}
+        word = len(Strategy._entry_points) if issubclass(self.cls, Strategy) else 0
         for name, kind in self.fields:
             slots[name] = word, kind
             word += size(kind)
@@ -112,7 +118,9 @@ class Widening:
 
 def size(kind: Type) -> int:
     """The number of words that a field of this kind takes."""
-    return 2 + kind.ndim if isinstance(kind, Array) else kind.count if isinstance(kind, Tuple) else 1
+    if isinstance(kind, Array):
+        return 2 + kind.ndim
+    return kind.count if isinstance(kind, Tuple) else 1
 
 
 class CannotCompile(Exception):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -11,7 +12,8 @@ from arena.core.ledger import Ledger
 from arena.core.numerics import Floats, Ints
 from arena.core.seat import Seat
 from arena.errors import InputError
-from arena.specs.parameters import Parametrized
+from arena.specs.parametrized import Parametrized
+from arena.specs.parser import format_value
 
 Profile = tuple[Floats, ...]  # for each seat, the chance of each action, or of each site being picked
 
@@ -24,7 +26,7 @@ class Game(Parametrized):
 
     _kind = "game"
     _reserved = ("rng", "seats", "facts")
-    _entry_points = ("begin", "play", "retell", "settle", "measure_swaps", "prospect")
+    _entry_points = ("begin", "play", "retell", "settle", "update_swap_regret", "update_deviation_payoffs")
     hindsight: ClassVar[bool] = False  # whether it keeps the ledgers' `gains`
     field: ClassVar[tuple[str, ...]] = ("learners", "uniform")  # who plays when the user names nobody
 
@@ -51,7 +53,7 @@ class Game(Parametrized):
         seats = self.describe()
         if not seats or len({seat.role for seat in seats}) < len(seats):
             raise InputError(f"{self.label} must describe at least one seat, and give each its own role.")
-        profiles = functools.reduce(lambda count, seat: count * seat.n_actions, seats, 1)
+        profiles = math.prod(seat.n_actions for seat in seats)
         cooperation = self.facts.get("cooperation")
         cooperative = cooperation if isinstance(cooperation, Sequence) else [cooperation] * len(seats)
         placed = []
@@ -111,11 +113,15 @@ class Game(Parametrized):
     def settle(self, ledgers: Sequence[Ledger]) -> None:
         """Bring `gains` up to date, for a game that does not do so in every round."""
 
-    def measure_swaps(self, ledgers: Sequence[Ledger]) -> None:
+    def update_swap_regret(self, ledgers: Sequence[Ledger]) -> None:
         """Bring `swap_regret` up to date."""
 
-    def prospect(self, ledgers: Sequence[Ledger]) -> None:
-        """With more than two seats: work out `prospects` from the others' `shares`."""
+    def update_deviation_payoffs(self, ledgers: Sequence[Ledger]) -> None:
+        """With more than two seats: work out `deviation_payoffs` from the others' `shares`."""
+
+    def _rules_key(self) -> str:
+        """A text that is the same for equal games, however they are named or were entered."""
+        return f"{self._registered} {[format_value(getattr(self, name, None)) for name in self._parameters]}"
 
     def equilibria(self) -> Sequence[Profile] | None:
         """Nash equilibria, for a game whose structure gives them."""

@@ -11,17 +11,18 @@ from numpy.typing import ArrayLike
 
 from arena.core.cooperation import cooperative_actions
 from arena.core.game import Game, Profile
+from arena.core.joint_actions import FlatPayoffs, JointActionCounts, by_others
 from arena.core.ledger import Ledger
-from arena.core.numerics import Floats, Ints, read_only
+from arena.core.numerics import Floats, read_only
 from arena.core.payoff_checks import MAX_ACTIONS, MAX_PAYOFFS, action_names, as_payoffs, distinct_names, two_tables
 from arena.core.seat import Seat
 from arena.errors import InputError
-from arena.specs.parameters import as_spec
+from arena.specs.parametrized import as_spec
 
 if TYPE_CHECKING:
     import nashpy
 
-PENDING = 256  # at most so many kinds of round wait to be entered in the ledgers
+MAX_PAYOFFS_IN_LABEL = 64
 
 
 class MatrixGame(Game, compiled=True):
@@ -34,7 +35,8 @@ class MatrixGame(Game, compiled=True):
 
     hindsight = True
     _is_snapshot = True  # its payoffs and names never change
-    MAX_ACTIONS, MAX_PAYOFFS = MAX_ACTIONS, MAX_PAYOFFS
+    MAX_ACTIONS = MAX_ACTIONS
+    MAX_PAYOFFS = MAX_PAYOFFS
 
     def __init__(
         self,
@@ -84,15 +86,20 @@ class MatrixGame(Game, compiled=True):
         self, payoffs: Floats, actions: Sequence[Sequence[str]] | None, roles: Sequence[str] | None, name: str | None
     ) -> None:
         read_only(payoffs)
-        self.payoffs, self.name, count = payoffs, name, len(payoffs)
+        self.payoffs = payoffs
+        self.name = name
+        count = len(payoffs)
         usual = ["row", "column"] if count == 2 else [f"player{seat + 1}" for seat in range(count)]
         self.roles = distinct_names("roles", usual if roles is None else roles, count)
         self.actions = action_names(actions, self.roles, payoffs.shape[1:])
-        if payoffs.size > 64:
+        if payoffs.size > MAX_PAYOFFS_IN_LABEL:
             shape = "x".join(map(str, payoffs.shape[1:]))
             self.name = name or f"matrix {shape} #{hashlib.sha256(payoffs.data).hexdigest()[:8]}"
-        tables = {"payoffs": payoffs} if count != 2 else {"row": payoffs[0], "column": payoffs[1]}
-        self._spec = as_spec("matrix", tables if payoffs.size <= 64 else {})
+            self._spec = as_spec("matrix", {})
+        elif count == 2:
+            self._spec = as_spec("matrix", {"row": payoffs[0], "column": payoffs[1]})
+        else:
+            self._spec = as_spec("matrix", {"payoffs": payoffs})
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in ("payoffs", "actions", "roles") and name in vars(self):
@@ -103,11 +110,11 @@ class MatrixGame(Game, compiled=True):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _tables=self._tables)  # nothing in it ever changes
+        vars(twin).update(vars(self), _flat_payoffs=self._flat_payoffs, _rewards=self._rewards)  # which never change
         return twin
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_tables"}
+        return {key: value for key, value in vars(self).items() if key not in ("_flat_payoffs", "_rewards")}
 
     def describe(self) -> Sequence[Seat]:
         return [
@@ -121,9 +128,9 @@ class MatrixGame(Game, compiled=True):
         if count == 1 or len(set(self.actions)) > 1:
             return False
         own = self.payoffs[0]
-        return all(np.array_equal(np.swapaxes(self.payoffs[seat], 0, seat), own) for seat in range(1, count)) and all(
-            np.array_equal(np.swapaxes(own, one, other), own) for one, other in itertools.pairwise(range(1, count))
-        )
+        seats_agree = all(np.array_equal(np.swapaxes(self.payoffs[seat], 0, seat), own) for seat in range(1, count))
+        neighbours = itertools.pairwise(range(1, count))
+        return seats_agree and all(np.array_equal(np.swapaxes(own, one, other), own) for one, other in neighbours)
 
     @functools.cached_property
     def constant_sum(self) -> bool:
@@ -157,22 +164,24 @@ class MatrixGame(Game, compiled=True):
     def best_response_payoffs(self, frequencies: Profile) -> Profile:
         return expected_payoffs(self.payoffs, frequencies)
 
+    def _rules_key(self) -> str:
+        return f"{self.payoffs.shape} {hashlib.sha256((self.payoffs + 0.0).data).hexdigest()}"
+
     @functools.cached_property
-    def _tables(self) -> "FlatPayoffs":
+    def _flat_payoffs(self) -> FlatPayoffs:
         return FlatPayoffs(self.payoffs)
 
+    @functools.cached_property
+    def _rewards(self) -> list[Floats]:
+        """For each seat, the rewards by the others' joint action and its own."""
+        return [scaled(by_others(self.payoffs, seat)) for seat in range(len(self.payoffs))]
+
     def start(self, ledgers: Sequence[Ledger]) -> None:
-        tables = self._tables
-        self.paid, self.rows, self.faced = tables.paid, tables.rows, tables.faced
-        self.n_cells, self.n_seats = self.payoffs[0].size, len(ledgers)
-        # Counting rounds by their cell, and entering them only when asked, makes a round cheap at any size.
-        self.cells = list(range(min(self.n_cells, PENDING)))
-        self.counts = [0] * len(self.cells)
-        self.swap_starts = [0, *itertools.accumulate(size * size for size in self.payoffs.shape[1:])]
-        # For each seat, action played and other action: what the other would have earned in those rounds.
-        self.swaps = np.zeros(self.swap_starts[-1])
-        self.chances = np.zeros(self.n_cells if len(ledgers) > 2 else 0)
-        for ledger, rewards in zip(ledgers, tables.rewards, strict=True):
+        self.paid = self._flat_payoffs.paid
+        self.rows = self._flat_payoffs.rows
+        self.n_seats = len(ledgers)
+        self.counts = JointActionCounts(self._flat_payoffs, self.payoffs.shape[1:])
+        for ledger, rewards in zip(ledgers, self._rewards, strict=True):
             ledger.reveal(rewards)
             ledger.counts_plays = False
 
@@ -180,11 +189,7 @@ class MatrixGame(Game, compiled=True):
         cell = 0
         for ledger in ledgers:
             cell = cell * ledger.n_sites + ledger.action
-        slot = cell & (PENDING - 1)
-        if self.cells[slot] != cell:
-            self._enter(slot, ledgers)
-            self.cells[slot] = cell
-        self.counts[slot] += 1
+        self.counts.add(cell, ledgers)
         entry = cell * self.n_seats
         for ledger in ledgers:
             ledger.pay(self.paid[entry])
@@ -192,81 +197,16 @@ class MatrixGame(Game, compiled=True):
             ledger.show(row, row)
             entry += 1
 
-    def _enter(self, slot: int, ledgers: Sequence[Ledger]) -> None:
-        cell, count = self.cells[slot], float(self.counts[slot])
-        self.counts[slot] = 0
-        for seat in range(len(ledgers)):
-            gains = ledgers[seat].gains
-            size, row = len(gains), self.rows[cell * len(ledgers) + seat]
-            played = self._tables.own[cell * len(ledgers) + seat]
-            ledgers[seat].plays[played] += count
-            source, target = seat * self.n_cells + row * size, self.swap_starts[seat] + played * size
-            faced, swaps = self.faced[source : source + size], self.swaps[target : target + size]
-            for action in range(size):
-                gain = count * faced[action]
-                gains[action] += gain
-                swaps[action] += gain
-
     def settle(self, ledgers: Sequence[Ledger]) -> None:
-        for slot in range(len(self.counts)):
-            if self.counts[slot] > 0:
-                self._enter(slot, ledgers)
+        self.counts.enter_all(ledgers)
 
-    def measure_swaps(self, ledgers: Sequence[Ledger]) -> None:
-        # A player swaps what it chooses, not what noise makes of that. So noise's part is taken out of each row.
+    def update_swap_regret(self, ledgers: Sequence[Ledger]) -> None:
         for seat in range(len(ledgers)):
-            plays = ledgers[seat].plays
-            gains = ledgers[seat].gains
-            from_noise = (1 - ledgers[seat].fidelity) / len(plays)
-            regret = 0.0
-            for chosen in range(len(plays)):
-                if plays[chosen] > 0 or from_noise > 0:
-                    first = self.swap_starts[seat] + chosen * len(plays)
-                    earned = self.swaps[first + chosen] - from_noise * gains[chosen]
-                    best = earned
-                    for action in range(len(plays)):
-                        best = max(best, self.swaps[first + action] - from_noise * gains[action])
-                    regret += best - earned
-            ledgers[seat].swap_regret = regret
+            ledgers[seat].swap_regret = self.counts.swap_regret(seat, ledgers[seat])
 
-    def prospect(self, ledgers: Sequence[Ledger]) -> None:
+    def update_deviation_payoffs(self, ledgers: Sequence[Ledger]) -> None:
         for seat in range(len(ledgers)):
-            self.chances[0], profiles = 1.0, 1
-            for other in range(len(ledgers) - 1, -1, -1):
-                if other != seat:
-                    shares = ledgers[other].shares
-                    for action in range(len(shares) - 1, -1, -1):
-                        for profile in range(profiles):
-                            self.chances[action * profiles + profile] = self.chances[profile] * shares[action]
-                    profiles *= len(shares)
-            prospects = ledgers[seat].prospects
-            for action in range(len(prospects)):
-                first, mean = seat * self.n_cells + action, 0.0
-                for profile in range(profiles):
-                    mean += self.chances[profile] * self.faced[first + profile * len(prospects)]
-                prospects[action] = mean
-
-
-class FlatPayoffs:
-    """A game's payoffs, laid out flat for play. A cell is a joint action; a row, the joint action of the others."""
-
-    def __init__(self, payoffs: Floats) -> None:
-        shape, cells = payoffs.shape[1:], np.arange(payoffs[0].size)
-        strides = [int(np.prod(shape[seat + 1 :])) for seat in range(len(shape))]
-        faced = [np.moveaxis(table, seat, -1).reshape(-1, shape[seat]) for seat, table in enumerate(payoffs)]
-        self.paid = _flat(np.moveaxis(payoffs, 0, -1))  # by cell and seat
-        self.faced = _flat(np.concatenate([table.ravel() for table in faced]))  # by seat, row and action
-        layout = list(zip(strides, shape, strict=True))
-        self.own = _flat(np.stack([cells // step % size for step, size in layout], 1))  # by cell and seat
-        self.rows = _flat(np.stack([cells // (step * size) * step + cells % step for step, size in layout], 1))
-        self.rewards = [scaled(table) for table in faced]
-
-
-def _flat(array: Floats | Ints) -> Any:
-    """A memory view, which the interpreter indexes several times as fast as an array."""
-    flat = array.flatten()
-    read_only(flat)
-    return flat.data
+            self.counts.update_deviation_payoffs(seat, ledgers)
 
 
 def scaled(payoffs: Floats) -> Floats:

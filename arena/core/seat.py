@@ -93,6 +93,11 @@ class Seat:
         return self.low, self.high
 
     @property
+    def span(self) -> float:
+        """The width of the payoff range."""
+        return self.high - self.low
+
+    @property
     def fidelity(self) -> float:
         """Noise is the same as keeping this share of a move's weight, and spreading the rest over all actions."""
         if self.n_actions == 1:

@@ -11,20 +11,15 @@ class RecentMoves:
     """The last moves that a player chose."""
 
     def __init__(self) -> None:
-        self.ring = [0] * WINDOW
         self.moves = [0] * WINDOW
         self.counts = [0] * KINDS
         self.size = 0
 
-    def add(self, round_number: int, move: int) -> None:
-        """Remember a move."""
-        self.ring[round_number & (WINDOW - 1)] = move
-
-    def select(self, rounds: int, stretch: int) -> None:
-        """After so many rounds, put the last stretch in order, and count its moves."""
+    def select(self, ring: list[int], rounds: int, stretch: int) -> None:
+        """After so many rounds, put the last stretch in order, and count its moves. `ring` holds the last `WINDOW`."""
         self.size = min(stretch, WINDOW)
         for place in range(self.size):
-            move = self.ring[(rounds - self.size + place) & (WINDOW - 1)] & (KINDS - 1)
+            move = ring[(rounds - self.size + place) & (WINDOW - 1)] & (KINDS - 1)
             self.moves[place] = move
             self.counts[move] += 1
 

@@ -8,15 +8,17 @@ import numpy as np
 from arena.core.game import Game
 from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Ints
-from arena.scheduling.settings import MatchSettings
+from arena.engine.metrics import QUANTITIES, THIN_QUANTITIES
 
 LARGE_FIELD = 1_000  # matches
-FEWEST, MOST, THIN = 10, 100, 6
+FEWEST_POINTS = 10
+MOST_POINTS = 100
+THIN_POINTS = 6
 
 
 @dataclass(frozen=True, eq=False)
 class SamplePoints:
-    """Curves have a point after each round in `marks`; at those in `gauged`, about every doubling, the gaps do too.
+    """Curves have a point after each of the `curve_rounds`, and gaps after the `gap_rounds`: about every doubling.
 
     The curves of a large field are `thin`: they have few points, and only payoff and regret.
     """
@@ -26,20 +28,26 @@ class SamplePoints:
     thin: bool
 
     @classmethod
-    def of(cls, game: Game, settings: MatchSettings, matches: int) -> "SamplePoints":
+    def choose(cls, game: Game, horizon: int, n_points: int | None, n_matches: int) -> "SamplePoints":
         """By default there are so few points that noting them is a small part of the work."""
-        horizon = settings.rounds * (3 if settings.length == "geometric" else 1)
         spacing = min(max(20, 2 * game.payoffs[0].size), 200) if isinstance(game, MatrixGame) else 10
-        marks = _spread(horizon, settings.points or min(MOST, max(FEWEST, horizon // spacing)))
+        curve_rounds = _spread(horizon, n_points or min(MOST_POINTS, max(FEWEST_POINTS, horizon // spacing)))
         doublings = horizon / 2.0 ** np.arange(max(4, math.floor(math.log2(horizon)) - 3))
-        gauged = np.unique(marks[np.searchsorted(marks, doublings)])
-        return cls(gauged[-THIN:], gauged[-THIN:], True) if matches > LARGE_FIELD else cls(marks, gauged, False)
+        gap_rounds = np.unique(curve_rounds[np.searchsorted(curve_rounds, doublings)])
+        if n_matches > LARGE_FIELD:
+            return cls(gap_rounds[-THIN_POINTS:], gap_rounds[-THIN_POINTS:], thin=True)
+        return cls(curve_rounds, gap_rounds, thin=False)
+
+    @property
+    def quantities(self) -> tuple[str, ...]:
+        """What the curves keep."""
+        return THIN_QUANTITIES if self.thin else QUANTITIES
 
 
 def _spread(horizon: int, count: int) -> Ints:
     """About `count` rounds up to the horizon: every one at first, then in even ratios."""
-    marks = [1] if count > 1 else [horizon]
-    while marks[-1] < horizon:
-        ratio = (horizon / marks[-1]) ** (1 / max(1, count - len(marks)))
-        marks.append(min(horizon, max(marks[-1] + 1, round(marks[-1] * ratio))))
-    return np.array(marks, np.int64)
+    rounds = [1] if count > 1 else [horizon]
+    while rounds[-1] < horizon:
+        ratio = (horizon / rounds[-1]) ** (1 / max(1, count - len(rounds)))
+        rounds.append(min(horizon, max(rounds[-1] + 1, round(rounds[-1] * ratio))))
+    return np.array(rounds, np.int64)

@@ -1,132 +1,140 @@
-"""One seat during a repetition: its player, the checks on that player's moves, and its measures."""
+"""One seat during a repetition: it asks its player for moves and reports, and checks them."""
 
 import math
+import sys
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.random import Generator
 
 from arena.compiler.types import PythonOnly
+from arena.core.composition import SharedState, defines
 from arena.core.ledger import Ledger
-from arena.core.numerics import Ints, below, shuffle
+from arena.core.numerics import Ints
 from arena.core.seat import Seat
-from arena.core.strategy import SharedState, Strategy, defines, start_copy
-from arena.engine.pattern import RecentMoves
-from arena.engine.statistics import SeatStatistics
+from arena.core.strategy import Strategy
+from arena.engine.metrics import SeatMeter
+from arena.engine.noise import NEVER, Noise
 from arena.errors import IllegalMove, InputError
 
-NEVER = 2**62
 _VACANT = Strategy()
-
-
-def waiting_time(chance: float, rng: Generator) -> int:
-    """How many trials fail before the first that succeeds."""
-    if not 0 < chance < 1:
-        return 0 if chance >= 1 else NEVER
-    return int(min(math.log(1.0 - rng.random()) / math.log1p(-chance), 2.0**61))
-
-
-def _allowed_payoffs(seat: Seat) -> tuple[float, float]:
-    if seat.nominal_range:
-        return -math.inf, math.inf
-    rounding = 1e-9 * max(abs(seat.low), abs(seat.high))
-    return seat.low - rounding, seat.high + rounding
 
 
 class StartedPlayer:
     """A started player, with every strategy that it holds and the number of lies that it may tell."""
 
-    def __init__(self, template: Strategy, seat: Seat, rng: Generator, cue: Ints) -> None:
-        self.members: list[Strategy] = []
-        self.player = start_copy(template, seat, SharedState(rng, cue, self.members))
-        self.budget = 0
-        if seat.reports_to is not None and defines(self.player, "report"):
-            liars = [self.player] if hasattr(self.player, "budget") else self.members
-            budgets = [liar.budget for liar in liars if getattr(liar, "budget", None) is not None]  # type: ignore[attr-defined]
-            self.budget = int(
-                min(sum(budgets) if budgets else NEVER, NEVER if seat.max_lies is None else seat.max_lies)
-            )
+    def __init__(self, template: Strategy, seat: Seat, rng: Generator, context: Ints) -> None:
+        shared = SharedState(rng, context)
+        self.player = shared.start_copy(template, seat)
+        self.members = shared.members
+        self.budget = _count_lies_allowed(self.player, self.members, seat)
 
-
-class SeatState(Ledger):
-    """A ledger with its player."""
-
-    def __init__(self, seat: Seat, seats: Sequence[Seat], chance: Generator, cue: Ints, hindsight: bool) -> None:
-        listener = seats[seat.reports_to or 0]
-        super().__init__(seat, seats[seat.index - 1].n_picks)
-        self.shown_context = cue
-        self.seat = PythonOnly(seat)
-        self.index, self.player = seat.index, _VACANT
-        self.has_sites, self.numbered = seat.picks is not None, seat.enumerable
-        self.noise, self.chance, self.next_slip = seat.noise if seat.n_actions > 1 else 0.0, chance, NEVER
-        self.stamps = np.zeros(seat.n_sites if self.has_sites else 0, np.int64)  # the last check each site was in
-        self.checks, self.order = 0, np.arange(len(self.stamps))
-        self.reports_to, self.budget, self.lies, self.deception = listener.index, 0, 0, 0.0
-        self.asked, self.told = np.zeros(listener.n_picks, np.int64), np.zeros(listener.n_picks, np.int64)
-        self.statistics = SeatStatistics(seat, hindsight)
-        self.recent = RecentMoves()
-        self.least_payoff, self.most_payoff = _allowed_payoffs(seat)
-        self.noted_total, self.noted_optimal, self.regret, self.nash_gap = 0.0, 0.0, 0.0, 0.0
-
-    def sit(self, entrant: StartedPlayer) -> None:
-        """Take the seat."""
-        self.player, self.budget = entrant.player, entrant.budget
-        self.next_slip = waiting_time(self.noise, self.chance)
-        self.shown_context[0] = self.next_context
-        for member in entrant.members:
+    def begin(self) -> None:
+        """Let each member make the repetition's own draws."""
+        for member in self.members:
             member.begin()
 
-    def move(self, number: int) -> None:
+
+def _count_lies_allowed(player: Strategy, members: Sequence[Strategy], seat: Seat) -> int:
+    if seat.reports_to is None or not defines(player, "report"):
+        return 0
+    liars = [player] if hasattr(player, "budget") else members
+    budgets = [budget for liar in liars if (budget := getattr(liar, "budget", None)) is not None]
+    return int(min(sum(budgets) if budgets else NEVER, NEVER if seat.max_lies is None else seat.max_lies))
+
+
+class SeatState:
+    """A player with its ledger. `context` is the array through which the player sees the round's context."""
+
+    def __init__(self, seat: Seat, seats: Sequence[Seat], rng: Generator, context: Ints, hindsight: bool) -> None:
+        self.seat = PythonOnly(seat)
+        self.index = seat.index
+        self.player = _VACANT
+        self.ledger = Ledger(seat, seats[seat.index - 1].n_picks)
+        self.turn = self.ledger.turn
+        self.meter = SeatMeter(seat, self.ledger, hindsight)
+        self.context = context
+        self.noise = Noise(seat, rng)
+        self.next_slip = NEVER
+        self.has_sites = seat.picks is not None
+        self.is_enumerable = seat.enumerable
+        self.picked_in = np.full(seat.n_sites if self.has_sites else 0, -1)  # the last round of each site
+        self.sees_opponent = seat.sees_opponent
+        self.sees_picks = seat.sees_opponent and seat.opponent_has_sites
+        self.least_payoff, self.most_payoff = _allowed_payoffs(seat)
+
+        listener = seats[seat.reports_to or 0]
+        self.listener = listener.index
+        self.lies_left = 0
+        self.asked = np.zeros(listener.n_picks, np.int64)
+        self.told = np.zeros(listener.n_picks, np.int64)
+
+    def take_seat(self, started: StartedPlayer) -> None:
+        """Give the seat to a player, which then begins."""
+        self.player = started.player
+        self.lies_left = started.budget
+        self.next_slip = self.noise.wait()
+        self.context[0] = self.ledger.next_context
+        started.begin()
+
+    def move(self, round_number: int) -> None:
         """Get the player's move, check it, and let noise replace it by another."""
-        if self.n_contexts > 1:
-            self.shown_context[0] = self.next_context
-            self.turn.context = self.next_context
+        ledger = self.ledger
+        turn = self.turn
+        if ledger.n_contexts > 1:
+            self.context[0] = ledger.next_context
+            turn.context = ledger.next_context
         if self.has_sites:
-            action = self._pick(number)
+            action = self._pick(round_number)
         else:
             action = self.player.act()
-            if not 0 <= action < self.n_sites:
+            if not 0 <= action < ledger.n_sites:
                 raise IllegalMove("it played an action that the game does not have")
-            self.recent.add(number, action)
-            if number == self.next_slip:
-                self.next_slip += 1 + waiting_time(self.noise, self.chance)
-                other = below(self.n_sites - 1, self.chance)
-                action = other + int(other >= action)
-            if self.counts_plays:
-                self.plays[action] += 1.0
-        self.turn.round = number
-        self.turn.action = self.action = action
+            self.meter.add_move(round_number, action)
+            if round_number == self.next_slip:
+                self.next_slip += 1 + self.noise.wait()
+                action = self.noise.other_action(action)
+            if ledger.counts_plays:
+                ledger.plays[action] += 1.0
+        ledger.action = action
+        turn.action = action
+        turn.round = round_number
+        turn.payoff = 0.0
 
-    def _pick(self, number: int) -> int:
+    def _pick(self, round_number: int) -> int:
+        ledger = self.ledger
         picks = self.player.pick()
-        self.checks += 1
         signature = 0
-        for place in range(len(self.picks)):
+        for place in range(len(ledger.picks)):
             site = picks[place]
-            if not 0 <= site < self.n_sites or self.stamps[site] == self.checks:
+            if not 0 <= site < ledger.n_sites or self.picked_in[site] == round_number:
                 raise IllegalMove("it picked a site twice, or one that the game does not have")
-            self.stamps[site] = self.checks
-            self.picks[place] = site
+            self.picked_in[site] = round_number
+            ledger.picks[place] = site
             signature += site * (site + 1) // 2
-        self.recent.add(number, signature)
-        if number == self.next_slip:
-            self.next_slip += 1 + waiting_time(self.noise, self.chance)
-            self._pick_others()
-        for place in range(len(self.picks)):
-            self.turn._picks[place] = self.picks[place]
-            self.plays[self.picks[place]] += 1.0
-        return self.turn._subsets.rank(self.picks) if self.numbered else -1
+        self.meter.add_move(round_number, signature)
+        if round_number == self.next_slip:
+            self.next_slip += 1 + self.noise.wait()
+            while self._holds_chosen_picks(round_number):
+                self.noise.draw_picks(ledger.picks)
+        for place in range(len(ledger.picks)):
+            ledger.shown.picks[place] = ledger.picks[place]
+            ledger.plays[ledger.picks[place]] += 1.0
+        return self.player._subsets.rank(ledger.picks) if self.is_enumerable else -1
 
-    def _pick_others(self) -> None:
-        differs = False
-        while not differs:
-            shuffle(self.order, len(self.picks), self.chance)
-            for place in range(len(self.picks)):
-                self.picks[place] = self.order[place]
-                differs = differs or self.stamps[self.order[place]] != self.checks
+    def _holds_chosen_picks(self, round_number: int) -> bool:
+        chosen = 0
+        for site in self.ledger.picks:
+            chosen += int(self.picked_in[site] == round_number)
+        return chosen == len(self.ledger.picks)
 
-    def open_round(self, opponent: Ledger) -> None:
-        """Prepare for a user's game to score the round."""
+    def see(self, opponent: Ledger) -> None:
+        """Show the seat the other's move, if it may see it. The game may then show more."""
+        shown = self.ledger.shown
+        shown.others = opponent.action if self.sees_opponent else -1
+        shown.row = 0
+        if self.sees_picks:
+            self.ledger.show_picks(opponent.picks)
 
     def check_payoff(self) -> None:
         """Make sure that the round's payoff lies in the seat's range."""
@@ -135,6 +143,8 @@ class SeatState(Ledger):
 
     def _out_of_range(self) -> InputError:
         seat = self.seat.value
+        if not math.isfinite(self.turn.payoff):
+            return InputError("The game paid a payoff that is not a finite number.")
         return InputError(
             f"{seat.game_label} paid {self.turn.payoff:g} to the seat {seat.role!r}, whose range is {seat.low:g} to "
             f"{seat.high:g}. Widen its low and high; or, where payoffs have no bounds, give it nominal_range=True."
@@ -143,7 +153,8 @@ class SeatState(Ledger):
     def lies_to(self, listener: Ledger) -> bool:
         """Ask the player what to tell the listener. Returns whether `told` differs from the truth."""
         for place in range(len(self.told)):
-            self.asked[place], self.told[place] = listener.picks[place], listener.hits[place]
+            self.asked[place] = listener.picks[place]
+            self.told[place] = listener.hits[place]
         self.player.report(self.asked, self.told)
         differs = False
         for place in range(len(self.told)):
@@ -153,17 +164,8 @@ class SeatState(Ledger):
         return differs
 
 
-class LenientSeatState(SeatState):
-    """A side of a user's game, which may pay it any number of times in a round, and need not show it the opponent."""
-
-    def open_round(self, opponent: Ledger) -> None:
-        """Forget the last round's payoff, and show the opponent's move. Seats that may not see it cannot read it."""
-        self.turn.payoff = 0.0
-        self.show(opponent.action if self.turn._sees_opponent else -1, 0)
-        self.show_picks(opponent.picks)
-
-    def pay(self, payoff: float) -> None:
-        if not math.isfinite(payoff):
-            raise InputError("The game paid a payoff that is not a finite number.")
-        self.turn.payoff += payoff
-        self.total += payoff
+def _allowed_payoffs(seat: Seat) -> tuple[float, float]:
+    if seat.nominal_range:
+        return -sys.float_info.max, sys.float_info.max
+    rounding = 1e-9 * max(abs(seat.low), abs(seat.high))
+    return seat.low - rounding, seat.high + rounding

@@ -92,22 +92,22 @@ class SeatStatistics:
         return best - earned
 
     def update_shares(self, ledger: Ledger, rounds: int, late: bool) -> None:
-        """Set the ledger's `shares` and `prospects`, over all rounds or over the last stretch."""
+        """Set the ledger's `shares` and `deviation_payoffs`, over all rounds or over the last stretch."""
         early = 1.0 if late else 0.0
         for action in range(len(ledger.plays)):
             ledger.shares[action] = (ledger.plays[action] - early * self.early.plays[0, action]) / rounds
-            ledger.prospects[action] = (ledger.gains[action] - early * self.early.gains[0, action]) / rounds
+            ledger.deviation_payoffs[action] = (ledger.gains[action] - early * self.early.gains[0, action]) / rounds
 
     def nash_gap(self, ledger: Ledger, rounds: int, late: bool) -> float:
         """How much more the best move earns against the others' shares than the seat's own shares do."""
         if not self.hindsight:
             return math.nan
         if self.n_contexts > 0:
-            return max(0.0, self._gain_by_context(ledger.prospects, late) / rounds)
+            return max(0.0, self._gain_by_context(ledger.deviation_payoffs, late) / rounds)
         earned = 0.0
         for action in range(len(ledger.shares)):
-            earned += ledger.shares[action] * ledger.prospects[action]
-        return max(0.0, self.best_move.value(ledger.prospects) - earned)
+            earned += ledger.shares[action] * ledger.deviation_payoffs[action]
+        return max(0.0, self.best_move.value(ledger.deviation_payoffs) - earned)
 
     def _gain_by_context(self, gains: Floats, late: bool) -> float:
         """The total gain from the best move of each context. `gains` is overwritten."""

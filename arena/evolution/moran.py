@@ -12,7 +12,7 @@ from arena.compiler import cache
 from arena.compiler.layout import MemoryImage
 from arena.compiler.rng import KeyedGenerator
 from arena.core.numerics import Floats, Ints, below, draw, read_only, shuffle
-from arena.parallel.dispatcher import cores
+from arena.parallel.pool import cores
 
 WORTH_COMPILING = 100_000  # births
 BIRTHS_IN_A_CALL = 20_000_000
@@ -175,7 +175,5 @@ def _simulate_batch(process: Process, first: int, last: int, compiled: bool) -> 
 
 
 def _run_compiled(population: _Population) -> None:
-    image = MemoryImage(population)
-    run = cache.entry_points(image.root.kind)[0]  # type: ignore[arg-type]
-    if not cache.call(run, image.root.address):
+    if not cache.run(MemoryImage(population)):
         raise RuntimeError("The compiled Moran process failed.")

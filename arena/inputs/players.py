@@ -4,16 +4,17 @@ import collections
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from arena.bots.faults import LeftOut
 from arena.bots.file import BotFile
-from arena.bots.function import FunctionBot
+from arena.bots.sources import FunctionSource, PlayerSource, StrategySource
+from arena.core.game import Game
 from arena.core.strategy import Strategy
 from arena.errors import InputError, unknown
+from arena.notes import LeftOut
 from arena.specs import registry
 from arena.specs.parser import Spec, parse
 
@@ -27,11 +28,24 @@ class Entry:
     So may some, but not all, of a library's `collection`.
     """
 
-    player: Strategy
+    player: PlayerSource
     role: str | None = None
     optional: bool = False
     collection: str | None = None
     is_asked_for: bool = True  # or else it is of the usual field
+
+
+def resolve_field(games: Sequence[Game], given: Any, left_out: list[LeftOut] | None = None) -> list[Entry]:
+    """The entries of a tournament; for None, whoever fits among the games' usual fields."""
+    if given is not None:
+        if entries := resolve_players(given, left_out):
+            return entries
+        raise InputError("The list of players is empty; name at least one.")
+    for game in games:
+        if not isinstance(game.field, list | tuple):
+            raise InputError(f"The field of {game.label} must list the specs that play in it by default.")
+    names = dict.fromkeys(name for game in games for name in game.field)
+    return [Entry(entry.player, optional=True, is_asked_for=False) for entry in resolve_players(list(names))]
 
 
 def resolve_players(given: Any, left_out: list[LeftOut] | None = None) -> list[Entry]:
@@ -52,7 +66,9 @@ def _players(item: Any, left_out: list[LeftOut]) -> list[Entry]:
     if isinstance(item, type) and issubclass(item, Strategy):
         item = item()
     if isinstance(item, Strategy):
-        return [Entry(item._snapshot())]
+        item = StrategySource(item)
+    if isinstance(item, PlayerSource):
+        return [Entry(item)]
     if isinstance(item, os.PathLike):
         return _files(Path(item), left_out)
     if isinstance(item, str):
@@ -60,36 +76,46 @@ def _players(item: Any, left_out: list[LeftOut]) -> list[Entry]:
     if callable(item) and not isinstance(item, type):
         if "_has_name" in getattr(item, "__dict__", {}):
             return _players(item(), left_out)
-        return [Entry(FunctionBot(play=item, name=getattr(item, "__name__", type(item).__name__)))]
+        return [Entry(FunctionSource(item))]
     raise InputError(f"A player is a spec, a .py file, a folder, a function or an arena.Strategy, not {item!r:.60}.")
 
 
 def _players_from_text(text: str, left_out: list[LeftOut]) -> list[Entry]:
-    groups, libraries, name = registry.groups(), registry.registered("library"), text.strip()
+    name = text.strip()
+    groups = registry.groups()
     if name in groups:
-        return [Entry(registry.build("strategy", Spec(member)), optional=True) for member in groups[name]]
+        return [Entry(_build(Spec(member)), optional=True) for member in groups[name]]
     if name in registry.registered("strategy"):
-        return [Entry(registry.build("strategy", Spec(name)))]
+        return [Entry(_build(Spec(name)))]
     looks_like_path = re.fullmatch(r"[^(]*([/\\][^(]*|\.py)", name, re.IGNORECASE)
     if name and (os.path.exists(text) or looks_like_path):  # noqa: PTH110 (a spec may be too long for Path)
         return _files(Path(text), left_out)
     if library := re.fullmatch(r"(\w+):(.*)", name):
-        if library[1] not in libraries:
-            raise unknown("library of players", library[1], libraries)
-        players = libraries[library[1]].make(library[2].strip())
-        if len(players) == 1:
-            return [Entry(players[0])]
-        return [Entry(player, optional=True, collection=name) for player in players]
+        return _players_from_library(library[1], library[2].strip(), name)
     if re.search(r"\w\.py\s*[(,)]", text):
         raise InputError(f"In {text}: a file takes no parameters, and is none; in Python, import its class instead.")
-    return [Entry(registry.build("strategy", spec)) for spec in parse(text)]
+    return [Entry(_build(spec)) for spec in parse(text)]
+
+
+def _build(spec: Spec) -> PlayerSource:
+    return StrategySource(registry.build("strategy", spec))
+
+
+def _players_from_library(library: str, name: str, text: str) -> list[Entry]:
+    libraries = registry.registered("library")
+    if library not in libraries:
+        raise unknown("library of players", library, libraries)
+    players = [StrategySource(strategy) for strategy in libraries[library].make(name)]
+    if len(players) == 1:
+        return [Entry(players[0])]
+    return [Entry(player, optional=True, collection=text) for player in players]
 
 
 def _files(path: Path, left_out: list[LeftOut]) -> list[Entry]:
     if not path.is_dir():
         if path.exists() and path.suffix.lower() != ".py":
             raise InputError(f"{path} cannot enter as a player: a bot is a .py file.")
-        return [Entry(BotFile.read(path, path.stem))]
+        return [Entry(BotFile(path))]
     files = [
         file for file in sorted(path.rglob("*")) if file.is_file() and not _is_set_aside(file.relative_to(path), path)
     ]
@@ -97,7 +123,7 @@ def _files(path: Path, left_out: list[LeftOut]) -> list[Entry]:
     left_out += [LeftOut(str(file), None, "only .py files enter") for file in files if file.suffix.lower() != ".py"]
     if not found:
         raise InputError(f"The folder {path} holds no .py file.")
-    return [Entry(BotFile.read(file, file.stem, is_submission=True)) for file in found]
+    return [Entry(BotFile(file, is_submission=True)) for file in found]
 
 
 def _is_set_aside(file: Path, folder: Path) -> bool:
@@ -112,14 +138,15 @@ def _told_apart(found: list[Entry]) -> list[Entry]:
     others = {entry.player.label for entry in found if not isinstance(entry.player, BotFile)}
     by_stem = collections.defaultdict(set)
     for file in files:
-        by_stem[file.label].add(Path(file.path).absolute())
+        by_stem[file.label].add(file.absolute_path)
     for file in files:
-        paths, own = by_stem[file.label], Path(file.path).absolute()
+        paths = by_stem[file.label]
+        own = file.absolute_path
         if len(paths) > 1:
-            file.name = own.relative_to(os.path.commonpath(list(paths))).with_suffix("").as_posix()
+            file.label = own.relative_to(os.path.commonpath(list(paths))).with_suffix("").as_posix()
             if sum(path.with_suffix("") == own.with_suffix("") for path in paths) > 1:
-                file.name += own.suffix
+                file.label += own.suffix
         if file.label in others:
-            file.name = file.label + own.suffix
-        file.name = file.label.encode(sys.getfilesystemencoding(), "backslashreplace").decode()
+            file.label += own.suffix
+        file.label = file.label.encode(sys.getfilesystemencoding(), "backslashreplace").decode()
     return found

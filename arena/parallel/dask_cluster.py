@@ -1,4 +1,4 @@
-"""Lanes that lead to a Dask cluster."""
+"""Executors that lead to a Dask cluster."""
 
 import contextlib
 import dataclasses
@@ -12,13 +12,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from arena.engine.metrics import PULSE_SIZE
-from arena.engine.runner import Batch, BatchResult, Job, Runner
+from arena.bots.faults import picklable_error
+from arena.bots.user_code import arena_digest
+from arena.engine.batch import Batch, BatchResult, Job
+from arena.engine.runner import Runner
+from arena.engine.status import new_status
 from arena.errors import InputError, note
-from arena.parallel.executors import Executor, PickledJob, ProcessExecutor
-from arena.parallel.worker_main import picklable_error
+from arena.parallel.executors import Executor, ProcessExecutor
+from arena.parallel.pickling import PickledJob
 from arena.scheduling.settings import ExecutionOptions
-from arena.storage.digests import arena_digest, is_users
+from arena.specs.registry import is_built_in
 from arena.version import VERSION
 
 CONNECTING_SECONDS = 10
@@ -29,7 +32,8 @@ class Cluster:
 
     def __init__(self, options: ExecutionOptions, watches_files: bool) -> None:
         self._watches_files = watches_files
-        self._scheduler, self._options = options.scheduler, dataclasses.replace(options, scheduler=None)
+        self._scheduler = options.scheduler
+        self._options = dataclasses.replace(options, scheduler=None)
         self._cleanup = contextlib.ExitStack()
 
     def __enter__(self) -> Self:
@@ -49,9 +53,8 @@ class Cluster:
             self._client.wait_for_workers(1)
         try:
             for versions in self._client.get_versions(packages=["numpy"])["workers"].values():
-                _check_software(
-                    _software(versions["packages"]["python"], versions["packages"]["numpy"]), _own_software()
-                )
+                packages = versions["packages"]
+                _check_software(_software(packages["python"], packages["numpy"]), _own_software())
         except InputError:
             self.__exit__()
             raise
@@ -61,22 +64,24 @@ class Cluster:
         with contextlib.suppress(OSError):  # the scheduler may be gone
             self._cleanup.close()
 
-    def lanes(self, parcel: PickledJob) -> list[Executor]:
-        """Two lanes for each thread of the cluster, so that none waits for its next batch."""
-        job = _Job(
-            uuid.uuid4().hex, _own_software(), parcel.contents, parcel.limited, self._options, self._watches_files
+    def executors(self, job: PickledJob) -> list[Executor]:
+        """Two for each thread of the cluster, so that none waits for its next batch."""
+        order = _Order(
+            uuid.uuid4().hex, _own_software(), job.contents, job.contained, self._options, self._watches_files
         )
         # A task, unlike scattered data, is made again if the worker that held it dies.
-        held = self._client.submit(pickle.loads, pickle.dumps(job), pure=False)
+        held = self._client.submit(pickle.loads, pickle.dumps(order), pure=False)
         return [DaskExecutor(self._client, held) for _ in range(2 * max(1, sum(self._client.nthreads().values())))]
 
 
 @dataclasses.dataclass(frozen=True)
-class _Job:
+class _Order:
+    """A job, with all else that a Dask worker needs to play it."""
+
     name: str
     software: Mapping[str, str]
-    setup: bytes
-    limited: Collection[int]
+    pickled_job: bytes
+    contained: Collection[int]
     options: ExecutionOptions
     watches_files: bool
 
@@ -98,40 +103,44 @@ def _check_software(workers: Mapping[str, str], jobs: Mapping[str, str]) -> None
 
 
 class DaskExecutor:
-    def __init__(self, client: Any, job: Any) -> None:
-        self._submit = functools.partial(client.submit, _play, job, pure=False)
-        self.pulse = memoryview(bytearray(8 * PULSE_SIZE)).cast("q")
+    """Sends each batch to the cluster. Its status does not follow the play there."""
+
+    def __init__(self, client: Any, order: object) -> None:
+        self._submit = functools.partial(client.submit, _play, order, pure=False)
+        self.status = new_status()
 
     def play(self, batch: Batch) -> BatchResult:
         try:
             return self._submit(pickle.dumps(batch)).result()  # type: ignore[no-any-return]
         except InputError:
             raise
-        except Exception as error:  # players' own errors come back inside an outcome
+        except Exception as error:  # players' own errors come back inside a result
             raise InputError(f"The cluster failed: {error!r:.200}. With --out, the same command resumes.") from error
-
-
-def _has_users_code(setup: Job) -> bool:
-    return is_users(setup.game) or any(map(is_users, setup.players.values()))
 
 
 _thread = threading.local()
 
 
-def _play(job: _Job, pickled_batch: bytes) -> BatchResult:
+def _play(order: _Order, pickled_batch: bytes) -> BatchResult:
     """On a Dask worker: compiled batches on its own thread, the others in a process of that thread."""
-    _check_software(_own_software(), job.software)  # a worker may have joined since the job began
+    _check_software(_own_software(), order.software)  # a worker may have joined since the job began
     batch: Batch = pickle.loads(pickled_batch)
-    if getattr(_thread, "job", None) != job.name:
-        if isinstance(getattr(_thread, "lane", None), ProcessExecutor):
-            _thread.lane.close()
-        setup = pickle.loads(job.setup)
-        if batch.compiled and not job.limited and not (job.watches_files and _has_users_code(setup)):
-            _thread.lane = Runner(setup)
-        else:
-            _thread.lane = ProcessExecutor(job.options, bool(job.limited), job.watches_files)
-            _thread.lane.parcel = PickledJob(setup, job.limited)
-        _thread.job = job.name
-    outcome: BatchResult = _thread.lane.play(batch)
-    is_local = outcome.error is not None and isinstance(_thread.lane, Runner)
-    return dataclasses.replace(outcome, error=picklable_error(outcome.error)) if outcome.error and is_local else outcome
+    if getattr(_thread, "order", None) != order.name:
+        if isinstance(getattr(_thread, "executor", None), ProcessExecutor):
+            _thread.executor.close()
+        _thread.executor = _make_executor(order, batch.compiled)
+        _thread.order = order.name
+    result: BatchResult = _thread.executor.play(batch)
+    if result.error and isinstance(_thread.executor, Runner):
+        return dataclasses.replace(result, error=picklable_error(result.error))
+    return result
+
+
+def _make_executor(order: _Order, compiled: bool) -> Executor:
+    job: Job = pickle.loads(order.pickled_job)
+    has_users_code = not is_built_in(type(job.game)) or not all(player.is_built_in for player in job.players.values())
+    if compiled and not order.contained and not (order.watches_files and has_users_code):
+        return Runner(job)
+    executor = ProcessExecutor(order.options, bool(order.contained), order.watches_files)
+    executor.job = PickledJob(job, order.contained)
+    return executor

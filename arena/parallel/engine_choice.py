@@ -1,6 +1,9 @@
 """Decides which matches are compiled."""
 
 import contextlib
+import dataclasses
+import enum
+import functools
 import time
 from collections.abc import Callable
 
@@ -8,17 +11,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.compiler import cache
-from arena.compiler.types import CannotCompile, Struct
+from arena.compiler.types import CannotCompile
 from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Ints
-from arena.engine.runner import Runner, StartFailed, asks_for_compiling, engines_agree, is_bridged
+from arena.engine.batch import Blocks
+from arena.engine.compiled_runner import StartFailed
+from arena.engine.runner import Runner
+from arena.notes import interpreted
+from arena.parallel.placement import is_contained
+from arena.parallel.pool import WorkerPool
+from arena.parallel.run_log import RunLog
 from arena.scheduling.schedule import Schedule
-from arena.scheduling.settings import Engine
 from arena.specs.registry import is_built_in
 
 # In seconds, roughly; only their ratio to the interpreter's measured pace matters.
-LOADING, COMPILING_LOOP, COMPILING_CLASS, STARTING_NUMBA = 0.04, 4.0, 0.4, 1.0
-SEAT_ROUND, SEAT_START, PAYOFF_VISIT = 3e-6, 5e-5, 3e-7
+LOADING = 0.04
+STARTING_NUMBA = 1.0
+COMPILING_LOOP = 4.0
+COMPILING_CLASS = 0.4
+SEAT_START = 5e-5
+SEAT_ROUND = 3e-6
+PAYOFF_VISIT = 3e-7
+SURELY_WORTH_COMPILING = 100
+
+
+class Choice(enum.IntEnum):
+    """A `DEFERRED` match could be compiled, but is not expected to repay that."""
+
+    DEFERRED = 0
+    COMPILED = 1
+    INTERPRETED = 2
 
 
 def interpreted_seconds(schedule: Schedule, repetitions: int) -> float:
@@ -30,91 +52,126 @@ def interpreted_seconds(schedule: Schedule, repetitions: int) -> float:
     return repetitions * seconds
 
 
-def select_engines(
-    kit: Runner,
-    schedule: Schedule,
-    matches: Ints,
-    repetitions: int,
-    elsewhere: NDArray[np.bool_],
-    engine: Engine,
-    may_defer: bool,
-    lanes: int,
-    tell: Callable[[str], None],
-) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Which of the schedule's matches to compile, and which others could be but are not expected to repay it,
-    when `matches` are left with so many `repetitions` in all.
+class EngineChooser:
+    """Matches that go alike in both engines are compiled where that is faster.
 
-    Matches of built-ins and of files' functions are compiled where that is faster. A user's class is compiled whenever
-    it asks to be and can be, since its floats may differ in the last bit. Those that play `elsewhere` are not tried.
+    A user's class is compiled whenever it asks to be and can be, since its floats may differ in the last bit.
     """
-    players, seating = kit.setup.players, schedule.seating
-    chosen = np.zeros(len(seating), np.bool_)
-    deferred = chosen.copy()
-    if engine == "python":
-        return chosen, deferred
-    asks = np.array([asks_for_compiling(player) or is_bridged(player) for player in players.values()])
-    if engine == "compiled":
-        for label in [players[i].label for i in np.flatnonzero(~asks).tolist()] + [schedule.game.label] * (
-            not schedule.game.compiled
-        ):
-            tell(f"{label} is interpreted: it does not have compiled=True.")
-    chosen[matches] = asks[seating[matches]].all(axis=1) & schedule.game.compiled
-    trusted = np.array([engines_agree(player) or is_bridged(player) for player in players.values()])
-    free = chosen & trusted[seating].all(axis=1) & is_built_in(type(schedule.game))
-    if engine == "auto" and free.any() and may_defer:
-        share = repetitions * int(free.sum()) // len(matches)
-        if not _pays_to_compile(kit, schedule, np.flatnonzero(free), share, lanes):
-            chosen &= ~free
-            deferred = free
-    for seat in range(seating.shape[1]):
-        here = chosen & ~elsewhere[seating].any(axis=1)
-        for player in np.unique(seating[here, seat]).tolist():
-            if not _compiles(lambda: kit.linked(player, seat), players[player].label, tell):  # noqa: B023
-                chosen &= seating[:, seat] != player
-    first = np.flatnonzero(chosen & ~elsewhere[seating].any(axis=1))[:1]
-    if len(first) and not _compiles(lambda: kit.warm_up(_blocks(schedule, first)), schedule.game.label, tell):
-        chosen[:] = False
-    return chosen, deferred
 
+    def __init__(self, runner: Runner, schedule: Schedule, pool: WorkerPool, log: RunLog) -> None:
+        self._runner = runner
+        self._schedule = schedule
+        self._players = list(runner.job.players.values())
+        self._pool = pool
+        self._log = log
 
-def _compiles(attempt: Callable[[], object], label: str, tell: Callable[[str], None]) -> bool:
-    try:
-        attempt()
-    except StartFailed:
-        return False
-    except CannotCompile as reason:
-        tell(f"{label} is interpreted: {reason}.")
-        return False
-    return True
+    def choose(self, matches: Ints, repetitions: int, may_defer: bool) -> Ints:
+        """A `Choice` for each match of the schedule. `matches` has that of each block that is left to play."""
+        schedule = self._schedule
+        engine = self._pool.options.engine
+        choices = np.full(len(schedule.seating), Choice.INTERPRETED)
+        if engine == "python":
+            return choices
+        is_left = np.bincount(matches, minlength=len(choices)) > 0
+        is_chosen = is_left & self._find_compilable()
+        is_free = is_chosen & ~schedule.involving([not player.engines_agree for player in self._players])
+        if engine == "auto" and may_defer and is_free.any() and is_built_in(type(schedule.game)):
+            share = repetitions * int(is_free.sum()) // int(is_left.sum())
+            if not self._pays_to_compile(np.flatnonzero(is_free), share, min(self._pool.size, len(matches))):
+                choices[is_free] = Choice.DEFERRED
+                is_chosen &= ~is_free
+        choices[self._compile(is_chosen)] = Choice.COMPILED
+        return choices
 
+    def _find_compilable(self) -> NDArray[np.bool_]:
+        game = self._schedule.game
+        stays = [not (player.asks_for_compiling or player.is_called_back) for player in self._players]
+        if self._pool.options.engine == "compiled":
+            labels = [player.label for player, it_stays in zip(self._players, stays, strict=True) if it_stays]
+            for label in labels if game.compiled else [*labels, game.label]:
+                self._log.tell(interpreted(label, "it does not have compiled=True"))
+        return ~self._schedule.involving(stays) & game.compiled
 
-def _blocks(schedule: Schedule, matches: Ints) -> Ints:
-    return schedule.describe(matches, np.zeros_like(matches), np.ones_like(matches))
+    def _compile(self, is_chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Those of the chosen matches that can be compiled. What may not run in this process is not tried."""
+        schedule = self._schedule
+        on_fault = self._pool.options.on_fault
+        untried = [is_contained(player, on_fault) and not player.is_called_back for player in self._players]
+        is_tried = ~schedule.involving(untried) & (self._pool.cluster is None)
+        for seat, column in enumerate(schedule.seating.T):
+            for player in np.unique(column[is_chosen & is_tried]).tolist():
+                link = functools.partial(self._runner.compiled.link, player, seat)
+                if not self._compiles(link, self._players[player].label):
+                    is_chosen = is_chosen & (column != player)
+        first = np.flatnonzero(is_chosen & is_tried)[:1]
+        if len(first) and not self._compiles(functools.partial(self._compile_loop, first), schedule.game.label):
+            return np.zeros_like(is_chosen)
+        return is_chosen
 
+    def _compile_loop(self, matches: Ints) -> None:
+        blocks = self._first_repetitions(matches)
+        self._runner.compiled.prepare(blocks, self._runner.job.empty_arrays(blocks))
 
-def _pays_to_compile(kit: Runner, schedule: Schedule, matches: Ints, repetitions: int, lanes: int) -> bool:
-    guess = interpreted_seconds(schedule, repetitions)
-    if guess < LOADING:
-        return False
-    if guess > 100 * lanes:
+    def _compiles(self, attempt: Callable[[], object], label: str) -> bool:
+        try:
+            attempt()
+        except StartFailed:
+            return False
+        except CannotCompile as reason:
+            self._log.tell(interpreted(label, reason))
+            return False
         return True
-    try:
-        seated = [np.unique(players).tolist() for players in schedule.seating[matches].T]
-        laid_out = [[kit.laid_out(player, seat) for player in players] for seat, players in enumerate(seated)]
-        entrants = [[players[0].restored] for players in laid_out]
-        loop = kit.compiled_loop(entrants, _blocks(schedule, matches[:1]), kit.blank_sheets(0)).root.kind
-        assert isinstance(loop, Struct)
-        layouts = {layout for players in laid_out for player in players for layout in player.layouts}
-        cost = COMPILING_LOOP * (not cache.is_ready(loop)) + COMPILING_CLASS * sum(
-            not cache.is_ready(x) for x in layouts
-        )
+
+    def _first_repetitions(self, matches: Ints) -> Blocks:
+        return self._schedule.make_blocks(matches, np.zeros_like(matches), np.ones_like(matches))
+
+    def _pays_to_compile(self, matches: Ints, repetitions: int, n_cores: int) -> bool:
+        seconds = interpreted_seconds(self._schedule, repetitions)
+        if seconds < LOADING:
+            return False
+        if seconds > SURELY_WORTH_COMPILING * n_cores:
+            return True
+        try:
+            cost = self._compiling_seconds(matches)
+        except CannotCompile:
+            return True  # so that it is tried, and the reason is told
         if cost == 0:
             return True
-        has_files = any(map(is_bridged, kit.setup.players.values()))  # whose code must not be tried in this process
-        seconds = guess if has_files else max(guess / 2, repetitions * _pace(kit, schedule, matches))
-        return _has_waited(seconds / lanes, cost + STARTING_NUMBA)
-    except CannotCompile:
-        return True  # so that it is tried, and the reason is told
+        if not any(player.is_called_back for player in self._players):  # whose code must not be tried in this process
+            seconds = max(seconds / 2, repetitions * self._measure_pace(matches))
+        return _has_waited(seconds / n_cores, cost + STARTING_NUMBA)
+
+    def _compiling_seconds(self, matches: Ints) -> float:
+        compiled = self._runner.compiled
+        players_by_seat = [
+            [compiled.player(player, seat) for player in np.unique(column).tolist()]
+            for seat, column in enumerate(self._schedule.seating[matches].T)
+        ]
+        blocks = self._first_repetitions(matches[:1])
+        blocks = dataclasses.replace(blocks, players=np.zeros_like(blocks.players))
+        factories = [[players[0].factory] for players in players_by_seat]
+        loop = compiled.lay_out_loop(blocks, self._runner.job.empty_arrays(blocks), factories)
+        layouts = {layout for players in players_by_seat for player in players for layout in player.layouts}
+        seconds = COMPILING_CLASS * sum(not cache.is_ready(layout) for layout in layouts)
+        return seconds if cache.is_ready(loop.struct) else seconds + COMPILING_LOOP
+
+    def _measure_pace(self, matches: Ints) -> float:
+        """The interpreter's seconds for a repetition, measured on the first rounds of a few matches."""
+        all_rounds = self._schedule.settings.rounds
+        rounds = min(20, all_rounds)
+        blocks = self._first_repetitions(np.random.default_rng(0).permutation(matches)[:40])
+        loop = self._runner.python.build_loop(blocks, self._runner.job.empty_arrays(blocks))
+        deadline = time.perf_counter() + 0.2
+        seconds = []
+        for block in range(len(blocks)):
+            began = time.perf_counter()
+            match = loop.begin(block, 0)
+            seated = time.perf_counter()
+            match.play(0, rounds)
+            seconds.append(seated - began + (time.perf_counter() - seated) * all_rounds / rounds)
+            if time.perf_counter() > deadline:
+                break
+        return float(np.mean(seconds))
 
 
 def _has_waited(seconds: float, cost: float) -> bool:
@@ -129,18 +186,3 @@ def _has_waited(seconds: float, cost: float) -> bool:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         file.write_text(str(0 if seconds > cost else seconds))
     return seconds > cost
-
-
-def _pace(kit: Runner, schedule: Schedule, matches: Ints) -> float:
-    """The interpreter's seconds for a repetition, measured on the first rounds of a few matches."""
-    sample = np.random.default_rng(0).permutation(matches)[:40]
-    rounds, seconds, deadline = min(20, schedule.settings.rounds), [], time.perf_counter() + 0.2
-    for block in _blocks(schedule, sample):
-        began = time.perf_counter()
-        match = kit.interpreted(block[None], kit.blank_sheets(1)).seat(0, 0)
-        seated = time.perf_counter()
-        match.play(0, rounds)
-        seconds.append(seated - began + (time.perf_counter() - seated) * schedule.settings.rounds / rounds)
-        if time.perf_counter() > deadline:
-            break
-    return float(np.mean(seconds))

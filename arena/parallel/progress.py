@@ -6,29 +6,44 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
+from arena.engine.status import BEFORE_PLAY, NO_SEAT
 from arena.errors import printable
+from arena.parallel.feeder import Feeder
+from arena.scheduling.schedule import Schedule
 
 TICK = 0.1  # seconds
 TICKS_BEFORE_BAR = 15
 SLOW_TICKS = 5
 
 
-class SlowMoves:
-    """Counts for each player the ticks at which one of its moves had been under way since the tick before."""
+class Progress:
+    """Looks at a feeder's executors. A player is slow at each tick that finds the same move of it under way."""
 
-    def __init__(self) -> None:
-        self._ticks = collections.Counter[str]()
-        self._last: dict[object, object] = {}
+    def __init__(self, schedule: Schedule, feeder: Feeder, repetitions: int) -> None:
+        self.task = "Compiling"
+        self._schedule = schedule
+        self._feeder = feeder
+        self._repetitions = repetitions
+        self._slow_ticks = collections.Counter[str]()
+        self._last_seen: dict[object, object] = {}
 
-    def see(self, lane: object, position: object, player: str) -> None:
-        """Take in where a lane is, and whose code runs there."""
-        if self._last.get(lane) == position:
-            self._ticks[player] += 1
-        self._last[lane] = position
+    def look(self) -> tuple[str, float]:
+        """What the executors are doing, and the share of the run that is done."""
+        played = float(self._feeder.repetitions_played)
+        for executor, batch in list(self._feeder.busy.items()):
+            position = executor.status.position()
+            played += position.row + max(0, position.round) / self._schedule.settings.rounds
+            is_in_move = position.seat != NO_SEAT and position.round != BEFORE_PLAY
+            if is_in_move and self._last_seen.get(executor) == (id(batch), position):
+                player = batch.blocks.players[position.block, position.seat]
+                self._slow_ticks[self._schedule.labels[player]] += 1
+            self._last_seen[executor] = id(batch), position
+        slow = self.slowest()
+        return f"{self.task}; {slow} is slow" if slow else self.task, played / self._repetitions
 
     def slowest(self) -> str | None:
         """The player that has kept the run waiting longest, if any has for long."""
-        for player, ticks in self._ticks.most_common(1):
+        for player, ticks in self._slow_ticks.most_common(1):
             if ticks >= SLOW_TICKS:
                 return player
         return None

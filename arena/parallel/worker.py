@@ -1,48 +1,43 @@
 """A process that plays for this one, and is killed when a player hangs or eats memory."""
 
-import collections
 import contextlib
-import math
 import mmap
 import os
 import pickle
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import psutil
 
-from arena.engine.metrics import BLOCK, NO_SEAT, PULSE_SIZE, ROUND, SEAT
-from arena.scheduling.settings import ExecutionOptions
+from arena.engine.status import STATUS_BYTES, new_status
+from arena.parallel.watchdog import POLL, Cause, Watchdog
 
-POLL = 0.05  # seconds
-LOADING_ALLOWANCE = 3  # times the limit, for importing and starting
-GIGABYTE = 2**30
+Reply = TypeVar("Reply")
 SERVE = "import sys; from arena.parallel.worker_main import serve; serve(*sys.argv[1:])"
 
 
 class WorkerDied(Exception):
-    """The process is gone. `cause` is "time", "memory" or "crash"."""
+    """The process is gone."""
 
-    def __init__(self, cause: str, message: str) -> None:
+    def __init__(self, cause: Cause, message: str) -> None:
         super().__init__(message)
         self.cause = cause
 
 
 class Worker:
-    """Calls functions in a process of its own; see `served` for that side. Where `quiet`, its output is dropped."""
+    """Calls tasks in a process of its own; `worker_main` is that side. Where `quiet`, its output is dropped."""
 
-    def __init__(self, options: ExecutionOptions, quiet: bool, watches_files: bool) -> None:
-        self._options = options
-        with tempfile.NamedTemporaryFile(prefix="arena-pulse-", delete=False) as file:
-            file.write(bytes(8 * PULSE_SIZE))
+    def __init__(self, quiet: bool, watches_files: bool) -> None:
+        with tempfile.NamedTemporaryFile(prefix="arena-status-", delete=False) as file:
+            file.write(bytes(STATUS_BYTES))
             file.flush()
-            self.pulse = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
-        self._pulse_file, self.pulse[SEAT] = Path(file.name), NO_SEAT
+            self.status = new_status(memoryview(mmap.mmap(file.fileno(), 0)))
+        self._status_file = Path(file.name)
         # -P keeps the current folder, where a bot may be called random.py, off the module path.
         command = [sys.executable, "-P", "-c", SERVE, file.name, str(int(quiet)), str(int(watches_files)), *sys.path]
         environment = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **os.environ, "PYTHONHASHSEED": "0"}
@@ -50,59 +45,31 @@ class Worker:
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment, start_new_session=True
         )
         self._watched = psutil.Process(self._process.pid)
-        self._courier = ThreadPoolExecutor(1)
+        self._thread = ThreadPoolExecutor(1)
         self._resting_memory = 0
 
-    def call(
-        self,
-        function: Callable[..., Any],
-        *arguments: Any,
-        limited: Callable[[], bool],
-        has_usual_budget: Callable[[], bool] = bool,
-        patience: int = 1,
-    ) -> Any:
-        """The result of `function(session, *arguments)`. The limits hold whenever `limited()` does.
-
-        Unless a budget for a match was given, there is one only while `has_usual_budget()`.
-        """
-        reply = self._courier.submit(self._exchange, (function, arguments))
-        last, waited = None, 0.0
-        spent = collections.defaultdict[tuple[int, int], float](float)  # by repetition and seat
+    def call(self, task: Callable[..., Reply], arguments: Sequence[object], watchdog: Watchdog | None = None) -> Reply:
+        """The result of `task(state, *arguments)` in the worker."""
+        reply = self._thread.submit(self._exchange, (task, arguments))
         while not wait([reply], POLL).done:
-            place = self.pulse[BLOCK : SEAT + 1].tolist()
-            waited, last = waited + POLL if place == last else 0.0, place  # counted, so that a suspend is no hang
-            if self.pulse[SEAT] == NO_SEAT or not limited():
-                continue
-            limit = self._options.time_limit * (LOADING_ALLOWANCE if self.pulse[ROUND] < 0 else 1)
-            if waited >= limit * patience:
-                raise self._end("time", f"it took more than {limit:g} s without a move; is there an endless loop?")
-            _, row, round_number, seat = place
-            spent[row, seat] += POLL if round_number >= 0 else 0.0
-            budget = self._options.match_time_limit or self._usual_budget(round_number, has_usual_budget())
-            if spent[row, seat] > budget * patience:
-                raise self._end(
-                    "time",
-                    f"it took more than {budget:.3g} s for its first {round_number + 1:,} moves of a match; "
-                    "match_time_limit allows more",
-                )
-            if self._memory() - self._resting_memory > self._options.memory_limit * GIGABYTE:
-                raise self._end("memory", f"it used more than {self._options.memory_limit:g} GB of memory")
+            if watchdog and (breach := watchdog.check(self.status.position(), self._memory() - self._resting_memory)):
+                self.close()
+                raise WorkerDied(*breach)
         try:
-            return reply.result()
+            result: Reply = reply.result()
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
-            raise self._end("crash", f"it crashed its process (exit status {self._process.returncode})") from None
+            message = f"it crashed its process (exit status {self._process.returncode})"
+            self.close()
+            raise WorkerDied("crash", message) from None
+        return result
 
-    def _usual_budget(self, round_number: int, is_budgeted: bool) -> float:
-        """By default, 10 s and 10 ms more for each move."""
-        return self._options.time_limit * (2 + round_number / 500) if is_budgeted else math.inf
-
-    def rest(self) -> None:
-        """Count memory from what the process holds now."""
+    def count_memory_from_now(self) -> None:
+        """Leave what the process holds now out of the limit."""
         self._resting_memory = self._memory()
 
-    def _exchange(self, request: Any) -> Any:
+    def _exchange(self, request: object) -> Any:
         assert self._process.stdin and self._process.stdout
         pickle.dump(request, self._process.stdin, pickle.HIGHEST_PROTOCOL)
         self._process.stdin.flush()
@@ -113,19 +80,15 @@ class Worker:
             return self._watched.memory_info().rss
         return 0
 
-    def _end(self, cause: str, message: str) -> WorkerDied:
-        self.close()
-        return WorkerDied(cause, message)
-
     def close(self) -> None:
         """Kill the process, with any that it started."""
         with contextlib.suppress(psutil.Error):
             for process in [*self._watched.children(recursive=True), self._watched]:
                 process.kill()
         self._process.wait()
-        self._courier.shutdown()
+        self._thread.shutdown()
         with contextlib.suppress(OSError):
-            self._pulse_file.unlink(missing_ok=True)
-        for pipe in (self._process.stdin, self._process.stdout):
+            self._status_file.unlink(missing_ok=True)
+        for pipe in filter(None, (self._process.stdin, self._process.stdout)):
             with contextlib.suppress(OSError):
-                pipe and pipe.close()
+                pipe.close()

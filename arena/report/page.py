@@ -37,7 +37,7 @@ def page(results: "Results") -> str:
     """The report."""
     from arena.report import sections
 
-    recipe = results.run.recipe
+    experiment = results.run.experiment
     return (
         _templates()
         .get_template("page.html")
@@ -47,10 +47,10 @@ def page(results: "Results") -> str:
             findings=results.findings(),
             parts=list(sections.parts(results)),
             faults=results.faults,
-            notes=[note for note in results.notes if not note.startswith("Dropped")],
-            command=experiment_file.command(recipe),
-            experiment=experiment_file.written(recipe),
-            objects=recipe.get("objects"),
+            notes=[note.text for note in results.run.notes if note.kind != "dropped"],
+            command=experiment_file.format_command(experiment),
+            experiment=experiment_file.format_experiment(experiment),
+            objects=experiment.objects,
             version=VERSION,
         )
     )

@@ -1,10 +1,11 @@
 """Who meets whom in one game, in which blocks, and with which random streams."""
 
+import dataclasses
 import functools
 import hashlib
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,15 +13,16 @@ import numpy as np
 import psutil
 from numpy.typing import NDArray
 
+from arena.bots.sources import PlayerSource
 from arena.core.game import Game
-from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
-from arena.engine.metrics import BLOCK_HEAD, CURVE_HEAD, N_COLUMNS, QUANTITIES
+from arena.engine.arrays import Curves
+from arena.engine.batch import Blocks, Job
+from arena.engine.metrics import METRICS
 from arena.engine.sample_points import SamplePoints
 from arena.errors import InputError
 from arena.scheduling.settings import MatchSettings
-from arena.specs.parser import format_value
 
 MAX_MATCHES = 5_000_000
 MAX_NUMBERS = 10**9  # that the results of one game keep, at 8 bytes each
@@ -50,11 +52,9 @@ class Schedule:
         job = f"{len(self.seating):,} matches of {self.settings.repetitions:,} repetitions"
         if rows * self.settings.rounds > MAX_ROUNDS:
             raise InputError(f"{job} and {self.settings.rounds:,} rounds pass the limit of {MAX_ROUNDS:.0e} rounds.")
-        numbers = rows * (len(self.seats) * N_COLUMNS + self.n_options)
-        if (
-            numbers > MAX_NUMBERS
-            or numbers + self.n_blocks * len(self.points.curve_rounds) * self.curve_width > MAX_NUMBERS
-        ):
+        numbers = rows * (len(self.seats) * len(METRICS) + self.n_options)
+        curve_numbers = Curves.zeros(1, self.points, len(self.seats)).numbers_per_block
+        if numbers > MAX_NUMBERS or numbers + self.n_blocks * curve_numbers > MAX_NUMBERS:
             raise InputError(
                 f"The results of {job} pass the limit of {MAX_NUMBERS * 8 // 10**9} GB; ask for fewer of either."
             )
@@ -76,8 +76,10 @@ class Schedule:
 
         Blocks grow with their position, so that their number, and the memory of their curves, stays small.
         """
-        rounds, bounds = self.settings.rounds, [0]
-        least, most = max(1, min(16, 2**16 // rounds)), max(1, 2**25 // (rounds + 50))
+        rounds = self.settings.rounds
+        least = max(1, min(16, 2**16 // rounds))
+        most = max(1, 2**25 // (rounds + 50))
+        bounds = [0]
         while bounds[-1] < self.settings.repetitions:
             bounds.append(bounds[-1] + min(most, max(least, bounds[-1] // 3)))
         return np.minimum(bounds, self.settings.repetitions)
@@ -97,30 +99,42 @@ class Schedule:
         """Whether there are so many matches that results are shown for each player, and not for each match."""
         return self.points.thin
 
-    @property
-    def curve_width(self) -> int:
-        """The numbers in one point of a block's curves."""
-        return CURVE_HEAD + 2 * len(self.seats) * (2 if self.is_large else len(QUANTITIES))
+    def select(self, matches: Ints) -> "Schedule":
+        """The schedule of some matches, with only their players."""
+        present, seating = np.unique(self.seating[matches], return_inverse=True)
+        labels = tuple(self.labels[player] for player in present)
+        return dataclasses.replace(self, labels=labels, seating=seating.reshape(len(matches), len(self.seats)))
+
+    def involving(self, flags: Sequence[bool]) -> NDArray[np.bool_]:
+        """By match: whether the flag of one of its players is set. The flags go with the labels."""
+        return np.asarray(np.array(flags, bool)[self.seating].any(axis=1))
 
     @functools.cached_property
     def _label_keys(self) -> NDArray[np.uint64]:
         return np.array([_key(label) for label in self.labels], np.uint64)
 
-    @functools.cached_property
-    def _game_key(self) -> int:
-        return _key(f"{self.settings.seed} {rules_of(self.game)}")
+    def make_job(self, players: Mapping[str, PlayerSource]) -> Job:
+        """What the engine needs to play matches of these players, who are by label."""
+        settings = self.settings
+        return Job(
+            game=self.game,
+            seats=self.seats,
+            players={index: players[label] for index, label in enumerate(self.labels) if label in players},
+            rounds=settings.rounds,
+            is_geometric=settings.length == "geometric",
+            points=self.points,
+            game_key=_key(f"{settings.seed} {self.game._rules_key()}"),
+        )
 
-    def describe(self, match: Ints, first: Ints, last: Ints) -> Ints:
-        """Blocks as the loop reads them. Streams are keyed by seed, game, labels and seat, and by nothing else."""
-        seating = self.seating[match]
-        blocks = np.empty((len(match), BLOCK_HEAD + 2 * len(self.seats)), np.int64)
-        key = np.zeros(len(match), np.uint64)
+    def make_blocks(self, matches: Ints, first: Ints, last: Ints) -> Blocks:
+        """Streams are keyed by seed, game, labels and seat, and by nothing else."""
+        seating = self.seating[matches]
+        match_keys = np.zeros(len(matches), np.uint64)
         for players in seating.T:
-            key = _mix(key + self._label_keys[players])
-        keys = _mix(key[:, None] + np.arange(1 + len(self.seats), dtype=np.uint64)) >> np.uint64(1)
-        blocks[:, 0], blocks[:, 1], blocks[:, 2], blocks[:, 3] = first, last, self._game_key, keys[:, 0]
-        blocks[:, BLOCK_HEAD::2], blocks[:, BLOCK_HEAD + 1 :: 2] = seating, keys[:, 1:]
-        return blocks
+            match_keys = _mix(match_keys + self._label_keys[players])
+        streams = np.arange(1 + len(self.seats), dtype=np.uint64)
+        keys = (_mix(match_keys[:, None] + streams) >> np.uint64(1)).astype(np.int64)
+        return Blocks(first, last, seating, seat_keys=keys[:, 1:], noise_keys=keys[:, 0])
 
 
 def _free_memory() -> int:
@@ -132,16 +146,10 @@ def _free_memory() -> int:
     return free
 
 
-def rules_of(game: Game) -> str:
-    """A text that is the same for equal games, however they are named or were entered."""
-    if isinstance(game, MatrixGame):
-        return f"{game.payoffs.shape} {hashlib.sha256((game.payoffs + 0.0).data).hexdigest()}"
-    return f"{game._registered} {[format_value(getattr(game, name, None)) for name in game._parameters]}"
-
-
 def pairings(candidates: Sequence[Sequence[int]], pooled: bool) -> Ints:
     """Every match between the candidates for each seat; where seats are `pooled`, in one order only."""
-    seats, first = len(candidates), candidates[0]
+    seats = len(candidates)
+    first = candidates[0]
     count = math.comb(len(first) + seats - 1, seats) if pooled else math.prod(map(len, candidates))
     if count > MAX_MATCHES:
         raise InputError(

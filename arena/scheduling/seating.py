@@ -1,70 +1,36 @@
 """Seats the entries: who may play where in each game, and so its schedule."""
 
-import dataclasses
 import itertools
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
-from arena.bots.faults import LeftOut, fault_of
-from arena.bots.file import BotFile
+from arena.bots.sources import PlayerSource
 from arena.core.game import Game
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
-from arena.core.strategy import Strategy, why_unfit
-from arena.engine.runner import BatchResult
 from arena.engine.sample_points import SamplePoints
 from arena.errors import InputError, unknown
 from arena.inputs.players import Entry
-from arena.parallel.dispatcher import Dispatcher
+from arena.notes import LeftOut
 from arena.scheduling.schedule import Schedule, pairings
 from arena.scheduling.settings import MatchSettings
-from arena.storage.digests import content_digest
+
+Edges = Sequence[tuple[str, str]]
+Misfits = dict[Seat, str | None]  # why a player cannot take each seat that it was entered for
 
 
-def discover_bots(entries: Sequence[Entry], seats: Sequence[Seat], dispatcher: Dispatcher) -> list[Entry]:
-    """The entries with each file replaced by what it holds. A file that cannot enter is a fault."""
-    files = list({e.player.label: e.player for e in entries if isinstance(e.player, BotFile)}.values())
-    lanes = dispatcher.workers[True][: len(files)]
-    found: dict[str, list[BotFile] | BatchResult] = {}
-
-    def survey(place: int) -> None:
-        found.update((file.label, lanes[place].survey(file, seats)) for file in files[place :: len(lanes)])
-
-    pool = ThreadPoolExecutor(max(1, len(lanes)))
-    list(pool.map(survey, range(len(lanes))))
-    pool.shutdown()
-    held: dict[str, list[BotFile]] = {file.label: [] for file in files}
-    for file in files:
-        if isinstance(players := found[file.label], BatchResult):
-            dispatcher.disqualify(players, file)
-            continue
-        for player in players:
-            if all(player.misfits.values()):
-                reason = f"it cannot play this game: {next(iter(player.misfits.values()))}"
-                dispatcher.disqualify(BatchResult(fault=fault_of(player, -1, reason), error=InputError(reason)), player)
-            else:
-                held[file.label].append(player)
-            reason = "a file in a folder is one entry, its last class that nothing extends"
-            dispatcher.left_out += [LeftOut(f"{file.label}:{name}", None, reason) for name in player.unentered]
-    return [
-        dataclasses.replace(entry, player=player)
-        for entry in entries
-        for player in (held[entry.player.label] if isinstance(entry.player, BotFile) else [entry.player])
-    ]
-
-
-def by_label(entries: Sequence[Entry]) -> dict[str, Strategy]:
+def by_label(entries: Sequence[Entry]) -> dict[str, PlayerSource]:
     """The players. A label may be entered once for each role, and once more through a group."""
-    players: dict[str, Strategy] = {}
+    players: dict[str, PlayerSource] = {}
     named: dict[str, set[str | None]] = {}
     for entry in entries:
         label = entry.player.label
-        known, roles = players.setdefault(label, entry.player), named.setdefault(label, set())
+        known = players.setdefault(label, entry.player)
+        roles = named.setdefault(label, set())
         again = not entry.optional and (entry.role in roles or None in roles or (roles and entry.role is None))
-        if again or (known is not entry.player and content_digest(known) != content_digest(entry.player)):
+        if again or (known is not entry.player and known.digest() != entry.player.digest()):
             raise InputError(f'Two entries have the label {label!r}; drop one, or give it another with name="...".')
         if not entry.optional:
             roles.add(entry.role)
@@ -72,53 +38,62 @@ def by_label(entries: Sequence[Entry]) -> dict[str, Strategy]:
 
 
 def build_schedules(
-    games: Sequence[Game], entries: Sequence[Entry], settings: MatchSettings, edges: Any, left_out: list[LeftOut]
-) -> list[Schedule]:
-    """Each game's schedule. A player that was named must fit some seat of some game.
-
-    Those that sit out a game are added to `left_out`.
-    """
-    seats = [settings.seats(game) for game in games]
-    roles = list(dict.fromkeys(seat.role for its_seats in seats for seat in its_seats))
-    candidates: dict[Seat, set[str]] = {seat: set() for its_seats in seats for seat in its_seats}
-    unseated = {entry.collection: "" for entry in entries if entry.collection}  # with a reason, until a member fits
-    absent: dict[tuple[str, str], str] = {}  # the reason, by player and game
-    for entry in entries:
-        if entry.role is not None and entry.role not in roles:
-            raise unknown("role", str(entry.role), roles)
-        reasons = {seat: _misfit(entry.player, seat) for seat in candidates if entry.role in (None, seat.role)}
-        if all(reasons.values()):
-            seat, reason = next(iter(reasons.items()))
-            refusal = f"fits no seat of {seat.game_label}. As {seat.role}: {reason}."
-            if not entry.optional:
-                raise InputError(f"{entry.player.label} {refusal}")
-            if entry.collection in unseated:
-                unseated[entry.collection] = refusal
-        elif entry.collection:
-            unseated.pop(entry.collection, None)
+    games: Sequence[Game], entries: Sequence[Entry], settings: MatchSettings, edges: Edges | None
+) -> tuple[list[Schedule], list[LeftOut]]:
+    """Each game's schedule, and the players that sit one out. A player that was named must fit a seat of some game."""
+    seats_by_game = [settings.seats(game) for game in games]
+    all_seats = [seat for seats in seats_by_game for seat in seats]
+    misfits = [_find_misfits(entry, all_seats) for entry in entries]
+    _check_collections(entries, misfits)
+    candidates: dict[Seat, set[str]] = {seat: set() for seat in all_seats}
+    for entry, reasons in zip(entries, misfits, strict=True):
         for seat, reason in reasons.items():
             if reason is None:
                 candidates[seat].add(entry.player.label)
-        for label, in_game in itertools.groupby(reasons, key=lambda seat: seat.game_label):
-            if all(said := [reasons[seat] for seat in in_game]) and entry.is_asked_for:
-                absent[entry.player.label, label] = str(said[0])
-    for collection, refusal in unseated.items():
-        raise InputError(f"{collection} {refusal}")
-    seated = {(label, seat.game_label) for seat, labels in candidates.items() for label in labels}
-    left_out += [LeftOut(*key, reason) for key, reason in absent.items() if key not in seated]
     by_role = any(entry.role is not None for entry in entries)
     people = {entry.player.label for entry in entries if entry.player.interactive}
-    return [
-        _schedule(game, its_seats, [candidates[seat] for seat in its_seats], by_role, people, settings, edges)
-        for game, its_seats in zip(games, seats, strict=True)
+    schedules = [
+        _schedule(game, seats, [candidates[seat] for seat in seats], by_role, people, settings, edges)
+        for game, seats in zip(games, seats_by_game, strict=True)
     ]
+    return schedules, _find_left_out(entries, misfits, schedules)
 
 
-def _misfit(player: Strategy, seat: Seat) -> str | None:
-    try:
-        return why_unfit(player, seat) or None
-    except InputError as error:
-        return str(error).rstrip(".")
+def _find_misfits(entry: Entry, seats: Sequence[Seat]) -> Misfits:
+    roles = list(dict.fromkeys(seat.role for seat in seats))
+    if entry.role is not None and entry.role not in roles:
+        raise unknown("role", str(entry.role), roles)
+    reasons = {seat: entry.player.why_unfit(seat) for seat in seats if entry.role in (None, seat.role)}
+    if all(reasons.values()) and not entry.optional:
+        raise _refusal(entry.player.label, reasons)
+    return reasons
+
+
+def _refusal(name: str, reasons: Misfits) -> InputError:
+    seat, reason = next(iter(reasons.items()))
+    return InputError(f"{name} fits no seat of {seat.game_label}. As {seat.role}: {reason}.")
+
+
+def _check_collections(entries: Sequence[Entry], misfits: Sequence[Misfits]) -> None:
+    """Some member of each library's collection must fit."""
+    pairs = list(zip(entries, misfits, strict=True))
+    seated = {entry.collection for entry, reasons in pairs if not all(reasons.values())}
+    for entry, reasons in pairs:
+        if entry.collection and entry.collection not in seated:
+            raise _refusal(entry.collection, reasons)
+
+
+def _find_left_out(
+    entries: Sequence[Entry], misfits: Sequence[Misfits], schedules: Sequence[Schedule]
+) -> list[LeftOut]:
+    seated = {(label, schedule.game.label) for schedule in schedules for label in schedule.labels}
+    left_out: dict[tuple[str, str], LeftOut] = {}
+    for entry, reasons in zip(entries, misfits, strict=True):
+        for seat, reason in reasons.items():
+            key = entry.player.label, seat.game_label
+            if entry.is_asked_for and key not in seated:
+                left_out.setdefault(key, LeftOut(*key, str(reason)))
+    return list(left_out.values())
 
 
 def _schedule(
@@ -128,7 +103,7 @@ def _schedule(
     by_role: bool,
     people: set[str],
     settings: MatchSettings,
-    edges: Any,
+    edges: Edges | None,
 ) -> Schedule:
     for seat, labels_here in zip(seats, candidates, strict=True):
         if not labels_here:
@@ -144,24 +119,33 @@ def _schedule(
     for person in people & index.keys() if len(labels) > 1 else ():  # nobody wants to play against themselves
         alone = (seating == index[person]).sum(axis=1) <= 1
         seating = seating[alone] if alone.any() else seating
-    schedule = Schedule(game, seats, settings, labels, seating, pooled, SamplePoints.of(game, settings, len(seating)))
+    points = SamplePoints.choose(game, settings.horizon, settings.points, len(seating))
+    schedule = Schedule(game, seats, settings, labels, seating, pooled, points)
     schedule.check_size()
     return schedule
 
 
-def _along(edges: Any, index: dict[str, int], candidates: list[set[str]], pooled: bool) -> Ints:
+def read_edges(edges: Any) -> list[tuple[str, str]]:
+    """The pairs of labels in a list of edges, or in a NetworkX graph."""
+    pairs = getattr(edges, "edges", edges)
+    if not isinstance(pairs, Iterable):
+        raise InputError(f"edges is a list of pairs of players' labels, not {edges!r:.60}.")
+    pairs = list(pairs)
+    for edge in pairs:
+        if isinstance(edge, str) or not hasattr(edge, "__len__") or len(edge) != 2:
+            raise InputError(f"An edge is a pair of players' labels, not {edge!r:.60}.")
+    return [(one, other) for one, other in pairs]
+
+
+def _along(edges: Edges, index: dict[str, int], candidates: list[set[str]], pooled: bool) -> Ints:
     """The matches along a graph's edges, in each order that fits."""
     if len(candidates) != 2:
         raise InputError(f"edges pair two players, but this game has {len(candidates)} seats.")
-    if not isinstance(getattr(edges, "edges", edges), Iterable):
-        raise InputError(f"edges is a list of pairs of players' labels, not {edges!r:.60}.")
+    for label in itertools.chain.from_iterable(edges):
+        if label not in index:
+            raise unknown("player in edges", str(label), index)
     matches = set()
-    for edge in getattr(edges, "edges", edges):
-        if isinstance(edge, str) or not hasattr(edge, "__len__") or len(edge) != 2:
-            raise InputError(f"An edge is a pair of players' labels, not {edge!r:.60}.")
-        for label in edge:
-            if label not in index:
-                raise unknown("player in edges", str(label), index)
+    for edge in edges:
         for one, other in [sorted(edge)] if pooled else itertools.permutations(edge):
             if one in candidates[0] and other in candidates[1]:
                 matches.add((index[one], index[other]))

@@ -14,7 +14,6 @@ from arena.core.ledger import Ledger
 from arena.core.seat import Feedback, Seat
 from arena.errors import InputError, unknown
 from arena.specs.parameters import Interval, Positive, Probability, validate
-from arena.specs.registry import is_built_in
 
 Length = Literal["fixed", "hidden", "geometric"]
 Engine = Literal["auto", "compiled", "python"]
@@ -41,6 +40,11 @@ class MatchSettings(ValidatedDataclass):
     feedback: Any = None
     points: Annotated[int, Interval(1, 10_000)] | None = None
 
+    @property
+    def horizon(self) -> int:
+        """The last round at which curves are noted."""
+        return 3 * self.rounds if self.length == "geometric" else self.rounds
+
     def seats(self, game: Game) -> tuple[Seat, ...]:
         """The game's seats, as its players see them under these settings."""
         roles = [seat.role for seat in game.seats]
@@ -55,19 +59,21 @@ class MatchSettings(ValidatedDataclass):
             if feedback == "full" and seat.feedback != "full":
                 raise InputError(f"{game.label} gives the {seat.role} bandit feedback, which cannot be made full.")
             rounds = self.rounds if self.length == "fixed" else None
-            known = {"feedback": feedback, "rounds": rounds, "noise": self.noise, "game_label": game.label}
-            seats.append(dataclasses.replace(seat, revealed=revealed, **known))
+            seats.append(
+                dataclasses.replace(
+                    seat, feedback=feedback, rounds=rounds, noise=self.noise, game_label=game.label, revealed=revealed
+                )
+            )
         return tuple(seats)
 
 
 def _revealed(game: Game) -> list[bool]:
     """For each seat, whether the game reveals a table of rewards to it, or would if its feedback were full."""
-    if is_built_in(type(game)):
-        return [True] * len(game.seats)
-    ledgers = [Ledger(seat, 1) for seat in game.seats]
-    vars(trial := copy.deepcopy(game))["rng"] = np.random.default_rng(0)
+    ledgers = [Ledger(seat, game.seats[seat.index - 1].n_picks) for seat in game.seats]
+    trial = copy.deepcopy(game)
+    vars(trial)["rng"] = np.random.default_rng(0)
     trial.start(tuple(ledgers))
-    return [len(ledger.turn._table) > 0 for ledger in ledgers]
+    return [len(ledger.shown.table) > 0 for ledger in ledgers]
 
 
 @dataclass(frozen=True)

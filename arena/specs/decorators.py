@@ -9,7 +9,8 @@ from typing import Any, TypeVar, overload
 
 from arena.errors import InputError
 from arena.specs import registry
-from arena.specs.parameters import Parameter, Parametrized, as_spec, bind, snake_case
+from arena.specs.parameters import Parameter, bind
+from arena.specs.parametrized import Parametrized, as_spec, snake_case
 from arena.specs.registry import Registration
 
 Maker = TypeVar("Maker", bound=Callable[..., Parametrized])
@@ -43,15 +44,16 @@ def _register(maker: Any, name: str | None, groups: Sequence[str], examples: Seq
     if not name.isidentifier():
         raise InputError(f"Cannot register {name!r}: a name holds only letters, digits and underscores.")
     is_alias = "_has_name" in vars(maker)
-    make: Any = maker if maker is product and not is_alias else _labelling(name, maker)
+    make: Any = maker if maker is product and not is_alias else _with_label(name, maker)
     registry.add(Registration(product._kind, name, make, tuple(groups), tuple(examples)))
     if is_alias:
         return maker
-    make._registered, make._has_name = name, True
+    make._registered = name
+    make._has_name = True
     return make
 
 
-def _labelling(name: str, maker: Callable[..., Parametrized]) -> Any:
+def _with_label(name: str, maker: Callable[..., Parametrized]) -> Any:
     """The maker with its arguments checked, and its product labelled by `name` and those arguments."""
     parameters = parameters_of(maker)
 
@@ -60,7 +62,8 @@ def _labelling(name: str, maker: Callable[..., Parametrized]) -> Any:
         values = bind(name, parameters, positional, keywords)
         label = values.pop("name", None)
         product = maker(**values)
-        product.name, product._spec = label, as_spec(name, dict(zip(parameters, positional, strict=False)) | keywords)
+        product.name = label
+        product._spec = as_spec(name, dict(zip(parameters, positional, strict=False)) | keywords)
         return product
 
     return make

@@ -28,7 +28,7 @@ _registrations: dict[tuple[Kind, str], Registration] = {}
 _loading = False
 
 
-def is_built_in(thing: Any) -> bool:
+def is_built_in(thing: object) -> bool:
     """Whether a class or function ships with the arena."""
     return str(thing.__module__).startswith("arena.")
 
@@ -51,7 +51,7 @@ def add(registration: Registration) -> None:
 def registered(kind: Kind) -> dict[str, Registration]:
     """The registrations of one kind, by name."""
     _load_plugins()
-    return {name: found for (its_kind, name), found in _registrations.items() if its_kind == kind}
+    return {entry.name: entry for entry in _registrations.values() if entry.kind == kind}
 
 
 def groups() -> dict[str, list[str]]:

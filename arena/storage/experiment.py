@@ -1,119 +1,121 @@
-"""A tournament as plain data: the contents of an experiment file that repeats it."""
+"""A tournament as plain data, from which it can be played again."""
 
-import ast
 import dataclasses
 import os
-import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from arena.core.game import Game
-from arena.core.strategy import Strategy, walk
 from arena.errors import InputError
-from arena.inputs.games import resolve_games as games_of
+from arena.inputs.games import resolve_games
 from arena.inputs.players import resolve_players
+from arena.scheduling.seating import Edges
 from arena.scheduling.settings import ExecutionOptions, MatchSettings
-from arena.specs import registry
-from arena.specs.decorators import parameters_of
-from arena.specs.parser import format_value
-from arena.storage.digests import content_digest
+from arena.storage.digests import Subject, content_digest, is_users
+from arena.storage.paths import move_paths
 
 LIMITS = ("on_fault", "time_limit", "match_time_limit", "memory_limit")  # the options that decide who is disqualified
-_PATH = re.compile(r"(?!\w\w+:)([^(]*[/\\].*|.*\.[A-Za-z]\w*|.*/|\.\.?)", re.DOTALL)
-_PATH_IN_SPEC = re.compile(r"""\s*(?P<name>\w+)\s*\(\s*(path\s*=\s*)?(?P<path>"[^"]*"|'[^']*')""")
 
 
-def recipe(
-    game: Any, games: Sequence[Game], players: Any, settings: MatchSettings, options: ExecutionOptions, edges: Any
-) -> dict[str, Any]:
-    """Texts and paths stand as they were given, and objects as their specs; `objects` are those that no spec makes."""
-    given = [game] if isinstance(game, str | os.PathLike) else games
-    if isinstance(game, list | tuple) and all(isinstance(part, str | os.PathLike | Game) for part in game):
-        given = list(game)
+@dataclass(frozen=True)
+class Experiment:
+    """Games and players are specs or paths. `objects` are the labels of those that no spec makes."""
+
+    games: Sequence[str]
+    players: Sequence[str] | None = None  # for all roles
+    roles: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the other arguments of `arena.tournament`
+    objects: Sequence[str] = ()
+
+    @classmethod
+    def from_dict(cls, contents: Mapping[str, Any]) -> "Experiment":
+        """The experiment that `to_dict` gave."""
+        settings = dict(contents)
+        named = {name: settings.pop(name) for name in ("games", "players", "roles", "objects") if name in settings}
+        return cls(**named, settings=settings)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The contents of its file, with the `objects` if there are any."""
+        contents = {"games": self.games, "players": self.players, "roles": self.roles or None, **self.settings}
+        contents["objects"] = self.objects or None
+        return {name: value for name, value in contents.items() if value is not None}
+
+    @property
+    def entries(self) -> Sequence[str] | Mapping[str | None, Sequence[str]] | None:
+        """The players, as `arena.tournament` takes them."""
+        if not self.roles:
+            return self.players
+        by_role: dict[str | None, Sequence[str]] = {None: self.players} if self.players else {}
+        by_role.update(self.roles.items())
+        return by_role
+
+    def moved(self, old: Path, new: Path) -> "Experiment":
+        """The same, with the paths that were relative to one folder made relative to another."""
+
+        def move(texts: Sequence[str]) -> list[str]:
+            return [text if text in self.objects else move_paths(text, old, new) for text in texts]
+
+        return dataclasses.replace(
+            self,
+            games=move(self.games),
+            players=self.players and move(self.players),
+            roles={role: move(texts) for role, texts in self.roles.items()},
+        )
+
+
+def describe_experiment(
+    game: Any,
+    games: Sequence[Game],
+    players: Any,
+    settings: MatchSettings,
+    options: ExecutionOptions,
+    edges: Edges | None,
+) -> Experiment:
+    """Texts and paths stand as they were given, and objects as their specs. `games` are what `game` stands for."""
+    given_games: Sequence[Any] = game if isinstance(game, list | tuple) else [game]
+    if not all(isinstance(part, str | os.PathLike | Game) for part in given_games):
+        given_games = games
     objects: list[str] = []
-    found: dict[str, Any] = {"games": [_text(part, objects) for part in given]}
-    for role, group in players.items() if isinstance(players, Mapping) else [(None, players)]:
-        if group is not None:
-            is_list = isinstance(group, Iterable) and not isinstance(group, str)
-            texts = [_text(part, objects) for part in (group if is_list else [group])]
-            found |= {"players": texts} if role is None else {"roles": found.get("roles", {}) | {role: texts}}
-    if edges is not None:
-        found["edges"] = [list(edge) for edge in getattr(edges, "edges", edges)]
-    found |= {name: value for name, value in dataclasses.asdict(settings).items() if value is not None}
-    found |= {
-        name: getattr(options, name) for name in LIMITS if getattr(options, name) != getattr(ExecutionOptions, name)
+    game_texts = _as_texts(given_games, objects)
+    groups: Mapping[Any, Any] = players if isinstance(players, Mapping) else {None: players}
+    by_role = {role: _as_texts(group, objects) for role, group in groups.items() if group is not None}
+    for_all = by_role.pop(None, None)
+    arguments: dict[str, Any] = {"edges": edges and [list(edge) for edge in edges], **dataclasses.asdict(settings)}
+    arguments |= {
+        name: getattr(options, name) for name in LIMITS if getattr(options, name) != getattr(type(options), name)
     }
-    return found | ({"objects": list(dict.fromkeys(objects))} if objects else {})
+    arguments = {name: value for name, value in arguments.items() if value is not None}
+    return Experiment(game_texts, for_all, by_role, arguments, list(dict.fromkeys(objects)))
 
 
-def _text(part: Any, objects: list[str]) -> str:
-    if isinstance(part, str | os.PathLike):
-        return str(os.fspath(part)) + "/" * (isinstance(part, os.PathLike) and Path(part).is_dir())
-    subject = part if isinstance(part, Game) else resolve_players([part])[0].player
-    if _is_spec(subject):
-        return repr(subject)
-    objects.append(subject.label)
-    return subject.label
+def _as_texts(group: Any, objects: list[str]) -> list[str]:
+    """The label of each part that no text makes is also added to `objects`."""
+    texts = []
+    for part in group if isinstance(group, Iterable) and not isinstance(group, str) else [group]:
+        if isinstance(part, str):
+            texts.append(part)
+        elif isinstance(part, os.PathLike):
+            texts.append(f"{os.fspath(part)}/" if Path(part).is_dir() else str(os.fspath(part)))
+        else:
+            subject = part if isinstance(part, Game) else resolve_players([part])[0].player
+            spec = _find_spec(subject)
+            texts.append(spec or subject.label)
+            objects += [] if spec else [subject.label]
+    return texts
 
 
-def _is_spec(subject: Game | Strategy) -> bool:
-    """Whether its spec makes the same thing in any other program."""
-    if not all(
-        registry.is_built_in(type(part)) for part in ([subject] if isinstance(subject, Game) else walk(subject))
-    ):
-        return False
+def _find_spec(subject: Subject) -> str | None:
+    """The spec that makes the same thing in any other program, if there is one."""
+    spec = repr(subject) if isinstance(subject, Game) else subject.spec
+    if spec is None or is_users(subject):
+        return None
     try:
-        made = games_of(repr(subject))[0] if isinstance(subject, Game) else resolve_players([repr(subject)])[0].player
+        if isinstance(subject, Game):
+            is_same = content_digest(resolve_games(spec)[0]) == content_digest(subject)
+        else:
+            is_same = resolve_players([spec])[0].player.label == subject.label
     except InputError:
-        return False
-    return made.label == subject.label and (
-        isinstance(subject, Strategy) or content_digest(made) == content_digest(subject)
-    )
-
-
-def players_of(recipe: Mapping[str, Any]) -> Any:
-    """A recipe's players, as `arena.tournament` takes them."""
-    if "roles" not in recipe:
-        return recipe.get("players")
-    return ({None: recipe["players"]} if recipe.get("players") else {}) | dict(recipe["roles"])
-
-
-def moved(recipe: Mapping[str, Any], old: Path, new: Path) -> dict[str, Any]:
-    """The recipe with the paths that were relative to one folder made relative to another."""
-
-    def move(texts: Sequence[str]) -> list[str]:
-        return [text if text in objects else _move_paths(text, old, new) for text in texts]
-
-    found, objects = dict(recipe), recipe.get("objects", ())
-    found |= {key: move(recipe[key]) for key in ("games", "players") if key in recipe}
-    if "roles" in recipe:
-        found["roles"] = {role: move(texts) for role, texts in recipe["roles"].items()}
-    return found
-
-
-def _move_paths(text: str, old: Path, new: Path) -> str:
-    """A path, or the `path` in a spec such as `table("game.csv")`."""
-    if _is_path(text, old):
-        return _moved(text, old, new)
-    if spec := _PATH_IN_SPEC.match(text):
-        registration = registry.registered("game").get(spec["name"])
-        if registration and next(iter(parameters_of(registration.make)), None) == "path":
-            path = format_value(_moved(ast.literal_eval(spec["path"]), old, new))
-            return text[: spec.start("path")] + path + text[spec.end("path") :]
-    return text
-
-
-def _is_path(text: str, folder: Path) -> bool:
-    if any(
-        text in names for names in (registry.groups(), registry.registered("strategy"), registry.registered("game"))
-    ):
-        return False
-    return bool(_PATH.fullmatch(text)) or (bool(text) and os.path.exists(folder / text))  # noqa: PTH110 (a spec may be too long for Path)
-
-
-def _moved(text: str, old: Path, new: Path) -> str:
-    if Path(text).is_absolute():
-        return text
-    path = Path(os.path.relpath(old.resolve() / text, new.resolve())).as_posix()
-    return path if _PATH.fullmatch(path) else f"./{path}" if ":" in path else f"{path}/"
+        return None
+    return spec if is_same else None

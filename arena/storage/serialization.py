@@ -20,7 +20,8 @@ class StoredGame(Game):
     """What results need to know of a game that is not a matrix. It cannot be played."""
 
     def __init__(self, known: Mapping[str, Any]) -> None:
-        self.name, self._known = known["label"], known
+        self.name = known["label"]
+        self._known = known
 
     def describe(self) -> Sequence[Seat]:
         return [Seat(**seat) for seat in self._known["seats"]]
@@ -73,7 +74,8 @@ def restore(facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> Schedule:
     """The schedule that `describe` described."""
     game: Game = StoredGame(facts)
     if "payoffs" in arrays:
-        actions, roles = ([seat[name] for seat in facts["seats"]] for name in ("options", "role"))
+        actions = [seat["options"] for seat in facts["seats"]]
+        roles = [seat["role"] for seat in facts["seats"]]
         game = MatrixGame.of(arrays["payoffs"], actions=actions, roles=roles, name=facts["label"])
         game.cooperation = facts["facts"].get("cooperation")
     settings = MatchSettings(**facts["settings"])

@@ -68,6 +68,22 @@ class bot(arena.Strategy):
         global angry
         angry = angry or turn.opponent_action == 1
 """,
+    "attribute of the class": """
+class bot(arena.Strategy):
+    angry = False
+    def act(self):
+        return int(bot.angry)
+    def observe(self, turn):
+        bot.angry = bot.angry or turn.opponent_action == 1
+""",
+    "two names for one list": """
+seen = []
+class Memory:
+    moves = seen
+def bot(mine, theirs):
+    seen.extend(theirs[-1:])
+    return "D" if "D" in Memory.moves and "D" in seen else "C"
+""",
 }
 
 
@@ -88,6 +104,26 @@ def test_a_grudge_ends_with_its_repetition(source):
 def test_the_two_seats_of_a_function_share_no_globals():
     scope = define("calls = 0\ndef bot(mine, theirs):\n    global calls\n    calls += 1\n    return int(calls > 4)")
     assert set(arena.tournament(GAME, [scope["bot"]], 10, 3).matches.cooperation) == {0.4}
+
+
+def test_a_global_of_a_game_starts_afresh():
+    source = """
+rounds = 0
+class Counting(arena.Game):
+    def describe(self):
+        return [arena.Seat("player", ["wait"], 0, 3)]
+    def play(self, ledgers):
+        global rounds
+        rounds += 1
+        ledgers[0].pay(rounds)
+"""
+    assert arena.tournament(define(source)["Counting"](), "uniform", 3, 4).matches.payoff.tolist() == [2] * 4
+
+
+def test_a_global_generator_is_refused_with_its_name():
+    scope = define("moves = (move for move in 'CD' * 99)\ndef bot(mine, theirs):\n    return next(moves)")
+    with pytest.raises(arena.InputError, match="generator moves"):
+        arena.tournament(GAME, [scope["bot"]], 10, 3)
 
 
 def test_a_list_that_is_only_appended_to_is_a_log_and_is_kept():

@@ -43,6 +43,10 @@ EDITS = {
         "write('helper_a.py', 'X = 1 ')\ndel sys.modules['helper_a']",
     ),
     "data file": ("write('w.txt', '0')\n" + CLASS.format("int(Path('w.txt').read_text())"), "write('w.txt', '1')"),
+    "data file behind a cache": (
+        "write('w.txt', '0')\n@cache\ndef h(): return int(Path('w.txt').read_text())\nh()\n" + FUNCTION.format("h()"),
+        "write('w.txt', '1')",
+    ),
     "new data file": (
         "def bot(m, t):\n try: return len(Path('w.txt').read_text())\n except OSError: return 0",
         "write('w.txt', '1')",
@@ -83,7 +87,7 @@ def payoff(bot, out="run"):
 
 @pytest.mark.parametrize(("program", "edit"), EDITS.values(), ids=EDITS)
 def test_an_edit_is_seen_even_where_the_repetitions_that_are_checked_do_not_show_it(program, edit, monkeypatch, capsys):
-    monkeypatch.setattr(recheck, "changed_matches", lambda *arguments: np.zeros(0, int))
+    monkeypatch.setattr(recheck, "find_changed", lambda *arguments: np.zeros(0, int))
     exec(program, scope := notebook())
     assert payoff(scope["bot"]) == payoff(scope["bot"]) == 3
     assert "2 of 2 repetitions" in capsys.readouterr().err
@@ -94,7 +98,7 @@ def test_an_edit_is_seen_even_where_the_repetitions_that_are_checked_do_not_show
 
 @pytest.mark.parametrize("form", ["object", "file"])
 def test_an_input_that_no_code_or_file_shows_is_seen_in_play(form, monkeypatch):
-    source = "import os\ndef play(mine, theirs): return os.getenv('MOVE')"
+    source = "import os\ndef play(mine, theirs): return os.getenv('move'.upper())"
     exec(source, scope := notebook())
     bot = write("bot.py", source) if form == "file" else scope["play"]
     for move, expected in (("C", 3), ("D", 5), ("C", 3)):
@@ -129,12 +133,11 @@ def test_a_built_in_whose_code_has_changed_is_played_anew(monkeypatch):
 def test_a_run_of_format_1_replays_and_goes_on():
     shutil.copytree(Path(__file__).parent / "stored" / "format1", "run")
     old = arena.load("run")
-    old.run.recipe["players"].pop(0)  # a folder of bots, which is not kept with it
+    old.run.experiment.players.pop(0)  # a folder of bots, which is not kept with it
     assert set(old.engines().engine) == {"unknown"}
     match = old.matches.query("game == @old.games[0] and player == opponent == 'exp3'").iloc[0]
     moves = old.replay("exp3", game=old.games[0])
     assert moves.payoff[moves.role == match.role].mean() == pytest.approx(match.payoff)
-    settings = {name: value for name, value in old.run.recipe.items() if name not in ("games", "players")}
-    new = arena.tournament(old.games, ["exp3"], **settings, out="run")
+    new = arena.tournament(old.games, ["exp3"], **old.run.experiment.settings, out="run")
     assert arena.load("run").matches.equals(new.matches)
     assert new.matches.payoff[0] == match.payoff

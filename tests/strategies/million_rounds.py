@@ -29,6 +29,6 @@ for spec, game, roles in json.load(sys.stdin):
     assert not results.notes and np.isfinite(results.matches[["payoff", "regret"]].to_numpy()).all(), spec
     runner = play.call_args.args[0]
     for seat, player in enumerate(results.run.games[0].schedule.seating[0].tolist()):
-        for name, values in floats(runner.laid_out(player, seat).image):
+        for name, values in floats(runner.compiled.player(player, seat)._image):
             assert not np.isnan(values).any(), (spec, name)
     print(spec)

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import arena
-from arena.core.strategy import why_unfit
 from arena.inputs.players import resolve_players
 from arena.scheduling.settings import MatchSettings
 from arena.specs import registry
@@ -52,7 +51,7 @@ def fields(spec, **conditions):
         roles = {}
         for seat in MatchSettings(**conditions).seats(game):
             try:
-                fits = why_unfit(player, seat) is None
+                fits = player.why_unfit(seat) is None
             except arena.InputError:
                 fits = False
             roles[seat.role] = [spec] * fits + ['switch(first=constant, then=uniform, at=9, name="other")']

@@ -1,54 +1,39 @@
 """Compiles a struct's entry points, and writes them as one object file that needs no Numba to load."""
 
-import ctypes
 import os
 import re
 import traceback
 import warnings
+from collections.abc import Mapping
 from typing import Any
 
 import llvmlite.binding as llvm
 from numba import types
-from numba.core import registry
-from numba.core.runtime import _nrt_python, rtsys
+from numba.core.compiler import CompileResult
 
-from arena.compiler import cache
+from arena.compiler import loader
 from arena.compiler.backend import lowering
 from arena.compiler.backend.passes import compiled
 from arena.compiler.layout import strategy_pointer_type
 from arena.compiler.types import CannotCompile, LayoutChanged, Struct
+from arena.core.numerics import Ints
 from arena.core.strategy import Strategy
-
-
-def start_runtime() -> int:
-    """Load Numba's support library, which code that allocates calls. Returns the address that frees an array."""
-    rtsys.initialize(registry.cpu_target.target_context)
-    return int(_nrt_python.c_helpers["MemInfo_release"])
 
 
 def program(layout: Struct) -> tuple[bytes, bool]:
     """The object file, after one byte that says whether it needs the runtime; and whether it may be cached."""
-    llvm.add_symbol("arena_interrupt", ctypes.addressof(cache.interrupt))
+    loader.declare_symbols()
     try:
         with warnings.catch_warnings(action="ignore"):
-            results = {name: _entry_point(layout, name) for name in layout.cls._entry_points}  # type: ignore[attr-defined]
+            results = {name: _entry_point(layout, name) for name in layout.entry_points}
     except (CannotCompile, LayoutChanged):
         raise
     except Exception as error:
         if os.environ.get("ARENA_DEBUG"):
             traceback.print_exc()
         raise CannotCompile(_one_line(error)) from error
-    module = llvm.parse_assembly("")
-    for name, result in results.items():
-        part = llvm.parse_assembly(result.library.get_llvm_str())
-        for value in [*part.functions, *part.global_variables]:
-            if value.name == result.fndesc.llvm_func_name:
-                value.name, value.linkage = f"arena_{name}", "external"
-            elif not value.is_declaration:
-                value.linkage = "internal"
-        module.triple, module.data_layout = part.triple, part.data_layout
-        module.link_in(part)
-    machine = cache.target_machine()
+    module = _link(results)
+    machine = loader.target_machine()
     for _ in range(2 if layout.checked else 1):  # the second time, without the reference counts that cancel out
         passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
         manager = passes.getModulePassManager()
@@ -60,10 +45,28 @@ def program(layout: Struct) -> tuple[bytes, bool]:
     return bytes([needs_runtime]) + machine.emit_object(module), portable
 
 
-def _entry_point(layout: Struct, name: str) -> Any:
+def _link(results: Mapping[str, CompileResult]) -> llvm.ModuleRef:
+    """One module, in which only the entry points can be seen from outside."""
+    module = llvm.parse_assembly("")
+    for name, result in results.items():
+        part = llvm.parse_assembly(result.library.get_llvm_str())
+        for value in [*part.functions, *part.global_variables]:
+            if value.name == result.fndesc.llvm_func_name:
+                value.name = f"arena_{name}"
+                value.linkage = "external"
+            elif not value.is_declaration:
+                value.linkage = "internal"
+        module.triple = part.triple
+        module.data_layout = part.data_layout
+        module.link_in(part)
+    return module
+
+
+def _entry_point(layout: Struct, name: str) -> CompileResult:
     if not issubclass(layout.cls, Strategy):
         return _compile(getattr(layout.cls, name), layout, ())
-    wanted, method = lowering.signatures()[name], getattr(layout.cls, name)
+    wanted = lowering.signatures()[name]
+    method = getattr(layout.cls, name)
     if method is getattr(Strategy, name):
         layout = strategy_pointer_type()  # compiled once for all classes
     result = _compile(method, layout, wanted.args)
@@ -81,13 +84,14 @@ def _entry_point(layout: Struct, name: str) -> Any:
     return result
 
 
-def _compile(function: Any, layout: Struct, arguments: tuple[Any, ...]) -> Any:
-    dispatcher, signature = compiled(function, layout.checked), (lowering.StructType(layout), *arguments)
+def _compile(function: Any, layout: Struct, arguments: tuple[types.Type, ...]) -> CompileResult:
+    dispatcher = compiled(function, layout.checked)
+    signature = (lowering.StructType(layout), *arguments)
     dispatcher.compile(signature)
     return dispatcher.overloads[signature]
 
 
-def _held_picks(self: Strategy) -> Any:
+def _held_picks(self: Strategy) -> Ints:
     return self._subsets.hold(self.pick())
 
 

@@ -11,8 +11,8 @@ from numba.extending import lower_builtin, overload_method, register_model
 from numba.np.random.generator_core import NumPyRandomGeneratorTypeModel
 from numba.np.random.random_methods import bounded_lemire_uint64, buffered_bounded_lemire_uint32
 
-from arena.compiler.instance import call_back, copy_words, release
 from arena.compiler.rng import WARM_UP
+from arena.compiler.stubs import call_back, copy_words, release
 
 WORD, HALF = ir.IntType(64), ir.IntType(32)
 
@@ -50,7 +50,7 @@ def _call_back(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 def assign(owner: Any, name: str, value: Any) -> None:
-    """Stands for `owner.name = value`, where Numba would round the value to fit. `native` has the machine code."""
+    """Stands for `owner.name = value`, where Numba would round the value to fit. `lowering` has the machine code."""
 
 
 def assign_back(owner: Any, name: str, value: Any) -> None:
@@ -58,7 +58,7 @@ def assign_back(owner: Any, name: str, value: Any) -> None:
 
 
 def poll() -> None:
-    """Raise if `code.interrupt` is set. Only machine code does."""
+    """Raise if `stubs.interrupt` is set. Only machine code does."""
 
 
 @primitive(poll, types.none())

@@ -32,7 +32,7 @@ def test_a_deterministic_classic_plays_move_for_move_as_its_namesake(name, moves
         settings = {"rounds": 60, "seed": seed, "noise": 0.1 * (seed >= 4)}
         # Under one label, the two meet the same draws.
         own, theirs = (resolve_players(spec)[0].player for spec in (name, f"axelrod:{name}"))
-        own.name = theirs.name
+        own.label = theirs.label
         expected = moves(GAME, {"row": theirs, "column": opponent}, **settings)
         assert moves(GAME, {"row": own, "column": opponent}, **settings) == expected
 

@@ -1,0 +1,159 @@
+"""Where a player comes from: a strategy, a function or a file. The rest of the arena knows only `PlayerSource`."""
+
+import contextlib
+import copy
+import functools
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from arena.bots.function import FunctionBot
+from arena.bots.reach import Reach
+from arena.bots.seeding import PrivateRandom
+from arena.compiler.bytecode import OuterNames
+from arena.compiler.fingerprint import Fingerprint
+from arena.core.composition import defines, walk, why_unfit
+from arena.core.game import Game
+from arena.core.seat import Seat
+from arena.core.strategy import Strategy
+from arena.errors import InputError
+from arena.notes import LeftOut
+from arena.specs.registry import is_built_in
+
+Location = tuple[str | None, int | None]  # a file and a line
+_NO_STATE = ("_fixed_seats", "_spec", "_first_values", "_is_snapshot", "_flat_payoffs", "_rewards")
+
+
+class PlayerSource(ABC):
+    """A player as it was entered. A subclass gives `instantiate` and `digest`; it must survive pickling."""
+
+    label: str
+    spec: str | None = None  # the text that makes it, or would if its class were registered
+    has_name = False  # whether its label is a name of the user's own
+    is_built_in = False  # whether it runs only the arena's own code
+    asks_for_compiling = False
+    has_own_random = False  # whether its code is given the `random` and the NumPy of `PrivateRandom`
+    is_called_back = False  # whether the compiled loop can call it, though it stays in Python
+    isolated = False  # whether it must play in a process that can be killed
+    interactive = False  # whether it is a person
+    needs_discovery = False  # whether only running it, in such a process, tells which players it holds
+
+    @abstractmethod
+    def instantiate(self, private: PrivateRandom) -> Strategy:
+        """The strategy for one seat in one repetition. `private` has generators for code that makes its own."""
+
+    @abstractmethod
+    def digest(self) -> str:
+        """A text that changes whenever the player would play differently."""
+
+    def why_unfit(self, seat: Seat) -> str | None:
+        """Why it cannot play in a seat, or None if it can."""
+        try:
+            return why_unfit(self.instantiate(PrivateRandom.unkeyed()), seat) or None
+        except InputError as error:
+            return str(error).rstrip(".")
+
+    def shared_code(self) -> Sequence[object]:
+        """Its classes and functions that outlive a repetition, with their globals."""
+        return ()
+
+    @functools.cached_property
+    def code_names(self) -> OuterNames:
+        """The names that its code uses."""
+        return Reach(self.shared_code()).names
+
+    def location(self) -> Location:
+        """Where it chooses its move."""
+        return None, None
+
+    def discover(self, seats: Sequence[Seat]) -> tuple[Sequence["PlayerSource"], Sequence[LeftOut]]:
+        """The players that it holds, and what else it holds that does not play."""
+        return [self], []
+
+    @property
+    def is_trusted(self) -> bool:
+        """Whether it is built in and compiled throughout, and so needs no checks, seeding or containment."""
+        return self.is_built_in and self.asks_for_compiling
+
+    @property
+    def engines_agree(self) -> bool:
+        """Whether it is known to play bit for bit alike, whether the loop is compiled or not."""
+        return self.is_called_back or self.is_trusted
+
+
+class StrategySource(PlayerSource):
+    """An instance of `arena.Strategy`, built in or not."""
+
+    def __init__(self, strategy: Strategy) -> None:
+        self.strategy = strategy._snapshot()
+        self.label = strategy.label
+        self.spec = repr(strategy)
+        self.has_name = strategy.name is not None
+        members = walk(strategy)
+        self.is_built_in = all(is_built_in(type(member)) for member in members)
+        self.asks_for_compiling = all(member.compiled for member in members)
+        self.isolated = any(member.isolated for member in members)
+        self.interactive = strategy.interactive
+
+    def instantiate(self, private: PrivateRandom) -> Strategy:
+        return self.strategy
+
+    def digest(self) -> str:
+        return digest_code(self.strategy, walk(self.strategy))
+
+    def shared_code(self) -> Sequence[object]:
+        members = walk(self.strategy)
+        functions = [value for member in members for value in vars(member).values() if callable(value)]
+        return [*map(type, members), *functions]
+
+    def location(self) -> Location:
+        cls = type(self.strategy)
+        return _locate(cls.act if defines(self.strategy, "act") else cls.pick)
+
+
+class FunctionSource(PlayerSource):
+    """A function, or another callable, of the two histories."""
+
+    has_own_random = True
+
+    def __init__(self, function: Callable[..., object]) -> None:
+        self.function = function
+        self.label = getattr(function, "__name__", type(function).__name__)
+
+    def instantiate(self, private: PrivateRandom) -> Strategy:
+        function = self.function
+        with contextlib.suppress(Exception):  # what cannot be copied is set back after each repetition instead
+            function = copy.deepcopy(function)
+        return FunctionBot(play=function)
+
+    def digest(self) -> str:
+        return Fingerprint(self.function, users_code=True).digest
+
+    def shared_code(self) -> Sequence[object]:
+        return [self.function]
+
+    def location(self) -> Location:
+        return _locate(self.function)
+
+
+def _locate(function: Callable[..., object]) -> Location:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return (code.co_filename, code.co_firstlineno) if code else (None, None)
+
+
+def digest_code(subject: Strategy | Game, members: Sequence[Strategy | Game]) -> str:
+    """Covers an object's attributes, its code, and all that the code reads."""
+    state = {name: value for name, value in vars(subject).items() if name not in _NO_STATE}
+    built_in = {_digest_built_in(type(member)) for member in members if is_built_in(type(member))}
+    return Fingerprint(type(subject), users_code=True, state=(state, sorted(built_in))).digest
+
+
+def _digest_built_in(cls: type) -> str:
+    """Covers a built-in class as it is now, in case that a program has patched it."""
+    return _digest_class(cls, tuple(id(value) for base in cls.__mro__ for value in vars(base).values()))
+
+
+@functools.cache
+def _digest_class(cls: Any, attributes: tuple[int, ...]) -> str:
+    return Fingerprint(cls, ["start", *cls._entry_points]).digest

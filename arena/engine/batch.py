@@ -1,0 +1,83 @@
+"""What the engine is given to play, and what it gives back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from arena.bots.faults import Fault
+from arena.bots.sources import PlayerSource
+from arena.core.game import Game
+from arena.core.numerics import Ints
+from arena.core.seat import Seat
+from arena.engine.arrays import Curves, ResultArrays
+from arena.engine.sample_points import SamplePoints
+from arena.notes import Note
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """What all batches of a schedule share. `players` are by their index in its labels."""
+
+    game: Game
+    seats: tuple[Seat, ...]
+    players: Mapping[int, PlayerSource]
+    rounds: int
+    is_geometric: bool
+    points: SamplePoints
+    game_key: int  # the first word of every stream's key
+
+    def empty_arrays(self, blocks: "Blocks", curves: Curves | None = None) -> ResultArrays:
+        """Room for what these blocks give. It begins with a copy of the `curves` that they already have."""
+        curves = curves.apply(np.copy) if curves else Curves.zeros(len(blocks), self.points, len(self.seats))
+        return ResultArrays.empty(blocks.n_repetitions, [seat.n_sites for seat in self.seats], curves)
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks:
+    """A block is the repetitions of one match from `first` up to `last`. The keys name its random streams."""
+
+    first: Ints
+    last: Ints
+    players: Ints  # by block and seat
+    seat_keys: Ints  # by block and seat
+    noise_keys: Ints
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def __getitem__(self, part: slice) -> "Blocks":
+        return Blocks(
+            self.first[part], self.last[part], self.players[part], self.seat_keys[part], self.noise_keys[part]
+        )
+
+    @property
+    def n_repetitions(self) -> int:
+        """Of all blocks together."""
+        return int((self.last - self.first).sum())
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Blocks to play in one go, with the curves of the repetitions that they already have."""
+
+    blocks: Blocks
+    curves: Curves | None
+    compiled: bool
+
+    def __getitem__(self, part: slice) -> "Batch":
+        return Batch(self.blocks[part], self.curves and self.curves[part], self.compiled)
+
+
+@dataclass(frozen=True)
+class BatchResult:
+    """The first `done` blocks of a batch. A `fault` lies in block `failed`; an `error` without one is the game's."""
+
+    done: int = 0
+    arrays: ResultArrays | None = None
+    compiled: bool = False  # whether machine code played the blocks that are done
+    notes: tuple[Note, ...] = ()
+    fault: Fault | None = None
+    failed: int = 0
+    error: BaseException | None = None
+    files: Mapping[str, str] = field(default_factory=dict)  # that a worker has opened, with their digests

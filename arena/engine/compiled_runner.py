@@ -1,0 +1,175 @@
+"""Plays blocks as machine code."""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+import numpy as np
+
+from arena.bots.seeding import PrivateRandom, global_state
+from arena.bots.sources import PlayerSource
+from arena.compiler import cache
+from arena.compiler.instance import CompiledObject
+from arena.compiler.layout import MemoryImage, Packed, class_fingerprint
+from arena.compiler.rng import KeyedGenerator
+from arena.compiler.types import CannotCompile, LayoutChanged
+from arena.core.composition import walk
+from arena.core.strategy import Strategy
+from arena.engine.arrays import ResultArrays
+from arena.engine.batch import Blocks
+from arena.engine.bot_starter import BotStarter
+from arena.engine.callback import CallbackHooks, Callbacks
+from arena.engine.parts import LoopParts
+from arena.engine.seat_state import StartedPlayer
+from arena.engine.status import NO_SEAT
+from arena.specs.registry import is_built_in
+
+
+class StartFailed(CannotCompile):
+    """A player's `start` raised. The interpreter will meet that again, and report it in its place."""
+
+    def __init__(self) -> None:
+        super().__init__("its start method raised")
+
+
+class _Shared:
+    """What the loop, the match and the players all refer to."""
+
+    def __init__(self, parts: LoopParts) -> None:
+        self.streams = parts.streams
+        self.status = parts.status
+        vars(self).update({f"context{seat}": context for seat, context in enumerate(parts.contexts)})
+
+
+class CompiledRunner:
+    """Starts the match and each player once. Machine code restores them for each repetition."""
+
+    def __init__(self, parts: LoopParts, bots: BotStarter) -> None:
+        self._parts = parts
+        self._status = parts.status
+        self._bots = bots
+        self._players: dict[tuple[int, int], CompiledObject] = {}  # by player and seat
+        self._frozen: dict[tuple[type, ...], dict[int, object]] = {}
+        self._is_users_game = not is_built_in(type(parts.job.game))
+
+    @functools.cached_property
+    def _shared(self) -> MemoryImage:
+        return MemoryImage(_Shared(self._parts))
+
+    @functools.cached_property
+    def _callbacks(self) -> Callbacks:
+        return Callbacks(self._bots)
+
+    @functools.cached_property
+    def _match(self) -> CompiledObject:
+        parts = self._parts
+        if not self._is_users_game:
+            return CompiledObject(parts.start_match(), self._shared)
+        classes = (type(parts.job.game),)
+        match = _start_watched(parts.start_match, classes, parts.streams.game)
+        return CompiledObject(match, self._shared, self._find_frozen(parts.start_match, classes), checked=True)
+
+    def lay_out(self, source: PlayerSource, seat: int) -> CompiledObject:
+        """A started player in memory, not yet linked to its machine code."""
+        if source.is_called_back:
+            template: Strategy = self._callbacks.make_player(seat)
+        else:
+            template = source.instantiate(PrivateRandom((), on_use=_refuse_draw))
+        start = functools.partial(self._start, template, seat)
+        users_classes = tuple(type(member) for member in walk(template) if not is_built_in(type(member)))
+        if not users_classes:
+            return CompiledObject(start(), self._shared)
+        started = _start_watched(start, users_classes, self._parts.streams.seats[seat])
+        return CompiledObject(started, self._shared, self._find_frozen(start, users_classes))
+
+    def _find_frozen(self, start: Callable[[], object], classes: tuple[type, ...]) -> Collection[int]:
+        """The `id` of all that two objects of these classes share, such as a global. Machine code may only read it."""
+        if classes not in self._frozen:
+            first = MemoryImage(start(), self._shared).contents
+            second = MemoryImage(start(), self._shared).contents
+            self._frozen[classes] = {key: value for key, value in first.items() if key in second}
+        return self._frozen[classes]
+
+    def _start(self, template: Strategy, seat: int) -> StartedPlayer:
+        try:
+            started = self._parts.start_player(template, seat)
+        except Exception as error:
+            raise StartFailed from error
+        for member in started.members:
+            if not member.compiled:
+                raise CannotCompile(f"it holds {member.label}, which is not compiled")
+        return started
+
+    def player(self, player: int, seat: int) -> CompiledObject:
+        """One of the job's players in memory."""
+        if (player, seat) not in self._players:
+            self._players[player, seat] = self.lay_out(self._parts.job.players[player], seat)
+        return self._players[player, seat]
+
+    def link(self, player: int, seat: int) -> Packed:
+        """One of the job's players as the loop takes it. Where that fails, the status names its seat."""
+        self._status.seat = seat
+        compiled = self.player(player, seat)
+        self._status.seat = NO_SEAT  # compiling is not the player's time
+        try:
+            return compiled.link()
+        except CannotCompile:
+            self._status.seat = seat
+            raise
+
+    def link_players(self, blocks: Blocks) -> tuple[Blocks, list[list[Packed]]]:
+        """The blocks with each seat's players numbered from 0, and for each seat those players."""
+        seating = np.empty_like(blocks.players)
+        players: list[list[Packed]] = []
+        for seat, column in enumerate(blocks.players.T):
+            seated, first_blocks, seating[:, seat] = np.unique(column, return_index=True, return_inverse=True)
+            players.append([])
+            for player, block in zip(seated.tolist(), first_blocks.tolist(), strict=True):
+                self._status.block = block
+                players[seat].append(self.link(player, seat))
+        self._status.block = 0
+        return dataclasses.replace(blocks, players=seating), players
+
+    def lay_out_loop(self, blocks: Blocks, arrays: ResultArrays, players: Sequence[Any]) -> MemoryImage:
+        """The loop in memory."""
+        calls_back = any(self._parts.job.players[player].is_called_back for player, _ in self._players)
+        hooks = self._callbacks.hooks if calls_back else CallbackHooks()
+        matches: Any = self._match.factory
+        loop = self._parts.build_loop(blocks, arrays, matches, players, hooks)
+        # The ledgers of a user's game are checked, and only checked code can read their arrays.
+        return MemoryImage(loop, self._shared, checked=self._is_users_game)
+
+    def compile_loop(self, blocks: Blocks, arrays: ResultArrays, players: Sequence[Any]) -> MemoryImage:
+        """The loop in memory, with its machine code loaded."""
+        while True:
+            loop = self.lay_out_loop(blocks, arrays, players)
+            try:
+                cache.entry_points(loop.struct)
+            except LayoutChanged as change:
+                self._match.widen(change.widening)
+            else:
+                return loop
+
+    def prepare(self, blocks: Blocks, arrays: ResultArrays) -> MemoryImage:
+        """A loop that `cache.run` plays."""
+        self._bots.begin_batch(blocks, compiled=True)
+        numbered, players = self.link_players(blocks)
+        return self.compile_loop(numbered, arrays, players)
+
+
+def _start_watched(start: Callable[[], object], classes: Sequence[type], rng: KeyedGenerator) -> object:
+    """Start an object of users' classes, and refuse it if restoring it would differ from starting it anew."""
+    rng.restart(0, 0, 0)
+    random_state = global_state()
+    digests = [class_fingerprint(cls).digest for cls in classes]
+    started = start()
+    if rng.has_drawn() or global_state() != random_state:
+        raise CannotCompile("start draws random numbers, which belongs in begin")
+    if digests != [class_fingerprint(cls).digest for cls in classes]:
+        raise CannotCompile("start changes a global that play reads")
+    return started
+
+
+def _refuse_draw() -> None:
+    raise CannotCompile("its file draws from a global generator, where machine code needs self.rng")

@@ -1,0 +1,107 @@
+"""The rounds of one repetition. This is ordinary Python, and also the source of the machine code."""
+
+import copy
+import math
+from collections.abc import Sequence
+
+from arena.compiler.rng import KeyedGenerator
+from arena.core.game import Game
+from arena.core.numerics import Ints
+from arena.core.seat import Seat
+from arena.engine.seat_state import SeatState
+from arena.engine.status import NO_SEAT, LoopStatus, Stopped
+from arena.errors import IllegalMove
+from arena.specs.registry import is_built_in
+
+
+class Streams:
+    """The random numbers of a repetition. Nobody's draws change those of another."""
+
+    def __init__(self, n_seats: int) -> None:
+        self.game = KeyedGenerator()
+        self.noise = KeyedGenerator()
+        self.seats = tuple(KeyedGenerator() for _ in range(n_seats))
+
+    def have_drawn(self) -> bool:
+        """Whether a number was drawn from any since its restart."""
+        drew = self.game.has_drawn() or self.noise.has_drawn()
+        for stream in self.seats:
+            drew = drew or stream.has_drawn()
+        return drew
+
+
+class Match:
+    """A started game, and the state of each of its seats."""
+
+    def __init__(
+        self, game: Game, seats: Sequence[Seat], streams: Streams, contexts: Sequence[Ints], status: LoopStatus
+    ) -> None:
+        self.status = status
+        self.seats = tuple(
+            SeatState(seat, seats, streams.noise, context, game.hindsight)
+            for seat, context in zip(seats, contexts, strict=True)
+        )
+        self.ledgers = tuple(seat.ledger for seat in self.seats)
+        self.checks_payoffs = not is_built_in(type(game))
+        self.has_liar = any(seat.reports_to is not None for seat in seats)
+        self.has_contexts = game.hindsight and any(seat.n_contexts > 1 for seat in seats)
+        self.game = copy.deepcopy(game)
+        vars(self.game)["rng"] = streams.game
+        self.game.start(self.ledgers)
+
+    def play(self, first: int, last: int) -> None:
+        """Play the rounds from `first` up to `last`."""
+        status = self.status
+        seats = self.seats
+        for round_number in range(first, last):
+            status.round = round_number
+            if status.stop:
+                raise Stopped
+            for seat in seats:
+                status.seat = seat.index
+                seat.move(round_number)
+            status.seat = NO_SEAT
+            self._score()
+            if self.has_liar:
+                self._hear_reports()
+            for seat in seats:
+                status.seat = seat.index
+                seat.player.observe(seat.turn)
+        status.seat = NO_SEAT
+
+    def _score(self) -> None:
+        opponent = self.ledgers[-1]
+        for seat in self.seats:
+            seat.see(opponent)
+            opponent = seat.ledger
+        self.game.play(self.ledgers)
+        if self.checks_payoffs:
+            for seat in self.seats:
+                seat.check_payoff()
+        if self.has_contexts:
+            self._count_contexts()
+
+    def _count_contexts(self) -> None:
+        self.game.settle(self.ledgers)
+        for seat in self.seats:
+            if seat.ledger.n_contexts > 1:
+                seat.meter.statistics.add_to_context(seat.ledger, seat.turn.context)
+
+    def _hear_reports(self) -> None:
+        for seat in self.seats:
+            if seat.lies_left > 0:
+                self.status.seat = seat.index
+                listener = self.seats[seat.listener]
+                if seat.lies_to(listener.ledger):
+                    self._deceive(listener, seat)
+
+    def _deceive(self, listener: SeatState, liar: SeatState) -> None:
+        truth = listener.turn.payoff
+        believed = self.game.retell(listener.ledger, liar.told)
+        if math.isnan(believed):
+            raise IllegalMove("it reported hits that no placing of the flags could give")
+        listener.turn.payoff = believed
+        listener.meter.deception += believed - truth
+        listener.meter.lies += 1
+        liar.meter.lies += 1
+        liar.lies_left -= 1

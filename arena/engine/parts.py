@@ -1,0 +1,55 @@
+"""Builds the parts of a loop, which both engines share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from arena.core.numerics import read_only
+from arena.core.strategy import Strategy
+from arena.engine.arrays import ResultArrays
+from arena.engine.batch import Blocks, Job
+from arena.engine.loop import BlockLoop, Factory, Hooks, PlayerFactories
+from arena.engine.match import Match, Streams
+from arena.engine.recorder import Recorder
+from arena.engine.seat_state import StartedPlayer
+from arena.engine.status import LoopStatus
+
+
+class LoopParts:
+    """One thread's streams, contexts and status. Matches and players refer to them, but do not own them."""
+
+    def __init__(self, job: Job, status: LoopStatus) -> None:
+        self.job = job
+        self.status = status
+        self.streams = Streams(len(job.seats))
+        self.contexts = [np.zeros(1, np.int64) for _ in job.seats]
+
+    def start_match(self) -> Match:
+        """A match whose seats are still empty."""
+        return Match(self.job.game, self.job.seats, self.streams, self.contexts, self.status)
+
+    def start_player(self, template: Strategy, seat: int) -> StartedPlayer:
+        """A started copy of a strategy."""
+        context = self.contexts[seat].view()
+        read_only(context)
+        return StartedPlayer(template, self.job.seats[seat], self.streams.seats[seat], context)
+
+    def build_loop(
+        self,
+        blocks: Blocks,
+        arrays: ResultArrays,
+        matches: Factory[Match],
+        players: Sequence[PlayerFactories],
+        hooks: Hooks,
+    ) -> BlockLoop:
+        """A loop that plays these blocks into these arrays."""
+        return BlockLoop(
+            self.job,
+            blocks,
+            matches=matches,
+            players=players,
+            hooks=hooks,
+            streams=self.streams,
+            status=self.status,
+            recorder=Recorder(self.job.points, arrays),
+        )
