@@ -132,6 +132,7 @@ def test_bad_input_is_refused_with_its_cause(arguments, cause):
         play(**arguments)
 
 
+@pytest.mark.slow
 def test_a_script_without_a_guard_plays_its_own_classes_on_all_cores(tmp_path):
     (tmp_path / "strategies.py").write_text("FIRST = 1\n")
     script = """
@@ -149,6 +150,7 @@ def test_a_script_without_a_guard_plays_its_own_classes_on_all_cores(tmp_path):
     assert len(list(tmp_path.glob("seen*"))) >= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 def test_ctrl_c_ends_a_run_that_would_take_days(engine, interrupted):
     call = f"arena.tournament('prisoners_dilemma', ['uniform'], {{}}, 4, engine={engine!r})"

@@ -35,6 +35,7 @@ def suspicious(mine, theirs):
     return theirs[-1] if theirs else "D"
 
 
+@pytest.mark.slow
 def test_every_form_of_candidate_earns_what_the_payoff_table_says(tmp_path):
     (tmp_path / "bot.py").write_text("def play(mine, theirs): return 'D'")
     with arena.Evaluator(GAME, ["cooperator", "grudger"], 10, 3) as evaluator:
@@ -47,7 +48,7 @@ def test_every_form_of_candidate_earns_what_the_payoff_table_says(tmp_path):
 @pytest.mark.parametrize(
     ("game", "role", "candidate", "opponents"),
     [
-        (GAME, "column", "exp3", ["pavlov", "uniform"]),
+        (GAME, "column", "exp3", ["gtft", "uniform"]),
         (GAME, "row", "ewf", [suspicious]),
         ("hide_and_seek", "seeker", "exp3m", ["lying_hider(budget=3)"]),
         ("bernoulli_bandit", None, "ucb1", []),

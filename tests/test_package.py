@@ -49,6 +49,7 @@ def imports(file):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_and_runs_beside_a_users_strategies_file(tmp_path):
     build = pytest.importorskip("setuptools.build_meta")
     for name in FOLDERS:

@@ -13,6 +13,7 @@ from arena.core.ledger import Ledger
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
+from arena.core.subsets import Subsets
 from arena.engine.metrics import SeatMeter
 from arena.engine.noise import NEVER, Noise
 from arena.errors import IllegalMove, InputError
@@ -57,6 +58,7 @@ class SeatState:
         self.noise = Noise(seat, rng)
         self.next_slip = NEVER
         self.has_sites = seat.picks is not None
+        self.subsets = Subsets(seat.n_sites, seat.n_picks)
         self.is_enumerable = seat.enumerable
         self.picked_in = np.full(seat.n_sites if self.has_sites else 0, -1)  # the last round of each site
         self.sees_opponent = seat.sees_opponent
@@ -120,7 +122,7 @@ class SeatState:
         for place in range(len(ledger.picks)):
             ledger.shown.picks[place] = ledger.picks[place]
             ledger.plays[ledger.picks[place]] += 1.0
-        return self.player._subsets.rank(ledger.picks) if self.is_enumerable else -1
+        return self.subsets.rank(ledger.picks) if self.is_enumerable else -1
 
     def _holds_chosen_picks(self, round_number: int) -> bool:
         chosen = 0

@@ -45,6 +45,7 @@ def test_with_a_random_ending_grudgers_resist_a_few_defectors():
     assert outcome.share["grudger"] > 0.999
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_discounted_payoff_though_lengths_are_skewed():
     runs = [
         arena.tournament(GAME, ["defector", "grudger"], 10, 20, seed=seed, length="geometric") for seed in range(60)
@@ -78,6 +79,7 @@ def test_a_lone_player_of_many_seats_meets_its_own_copies():
     assert results.leaderboard().score.tolist() == [results.matches.payoff[0]]
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_effect_of_a_defection_that_few_repetitions_see():
     slip = 0.0005
     calm = np.mean((1 - slip) ** np.arange(20))  # the share of rounds in which the grudger still cooperates

@@ -54,6 +54,7 @@ def test_short_repetitions_do_not_decide_a_verdict():
 # Policy regret
 
 
+@pytest.mark.slow
 def test_the_luckiest_of_equal_actions_does_not_show_as_policy_regret():
     game = "bernoulli_bandit(means=[0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5])"
     lottery = arena.MatrixGame(np.eye(8))

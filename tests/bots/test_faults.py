@@ -39,6 +39,7 @@ def classroom(tmp_path_factory, request):
     return arena.tournament(GAME, [path], 10, 2, time_limit=1.5, engine=request.param)
 
 
+@pytest.mark.slow
 def test_each_fault_names_its_player_file_line_and_round(classroom):
     faults = {fault.player: fault for fault in classroom.run.faults}
     assert faults.keys() == FAULTY.keys()
@@ -51,6 +52,7 @@ def test_each_fault_names_its_player_file_line_and_round(classroom):
     assert set(classroom.matches.opponent) == {"mean", "nice"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 def test_runaway_memory_is_the_fault_of_the_bot_that_holds_it(tmp_path, engine):
     hog = "kept = []\ndef play(mine, theirs):\n    kept.append(b'x' * 10**7)\n    return 'C'\n"
@@ -61,6 +63,7 @@ def test_runaway_memory_is_the_fault_of_the_bot_that_holds_it(tmp_path, engine):
     assert "memory" in results.faults.message[0]
 
 
+@pytest.mark.slow
 def test_an_endless_compiled_loop_is_a_fault(tmp_path):
     source = """import arena
 class Stuck(arena.Strategy, compiled=True):

@@ -150,6 +150,7 @@ class play(arena.Strategy):
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["object", "file"])
 @pytest.mark.parametrize("source", COINS.values(), ids=COINS)
 def test_a_bots_own_seed_is_mixed_with_the_repetitions(source, form, tmp_path, agrees):

@@ -37,6 +37,7 @@ def folder(path, sources):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 def test_comparing_names_with_numbers_is_a_fault_that_names_the_line(tmp_path, engine):
     sources = {name: source for name, (source, *_) in MISTAKES.items()} | SOUND
@@ -65,6 +66,7 @@ def test_a_number_that_fits_in_one_way_is_read_in_that_way(player, action, moves
     assert moves(QUANTITIES, [player], rounds=1) == [action]
 
 
+@pytest.mark.slow
 def test_in_a_folder_each_file_is_one_entry_and_all_else_is_named(tmp_path):
     source = """import arena
 class Base(arena.Strategy):

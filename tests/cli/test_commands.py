@@ -15,6 +15,7 @@ def test_help_and_import_load_no_heavy_library():
     assert not {"pandas", "numba", "scipy", "seaborn"} & set(loaded)
 
 
+@pytest.mark.slow
 def test_a_stored_run_serves_the_other_commands(arena):
     assert (
         arena("run prisoners_dilemma tit_for_tat defector --rounds 10 --repetitions 2 --out run --export top.tex")[0]

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 import arena
 from arena.compiler.layout import class_fingerprint
 
@@ -41,6 +43,7 @@ def cooperation(bot):
     return results.matches.cooperation[0]
 
 
+@pytest.mark.slow
 def test_a_class_never_gets_the_machine_code_of_an_equal_method_with_other_globals(tmp_path, monkeypatch):
     monkeypatch.setenv("ARENA_CACHE", str(tmp_path))
     first, second = module(BOT.format(step=1)), module(BOT.format(step=2))

@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -50,6 +51,7 @@ def outcome(cls, engine):
     return results.matches[["payoff", "cooperation"]].to_numpy().tolist(), results.engines().engine[0]
 
 
+@pytest.mark.slow
 def test_generated_classes_get_pythons_answer_or_pythons_error():
     engines = []
     in_observe = expressions(STATE | TURN | NUMBERS)

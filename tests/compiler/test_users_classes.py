@@ -418,6 +418,7 @@ SCRIPT = """
 """
 
 
+@pytest.mark.slow
 def test_the_cache_serves_a_class_of_main_until_a_function_in_another_file_changes(tmp_path):
     def run(move):
         (tmp_path / "rule.py").write_text(f"def move():\n    return {move}  # {tmp_path}\n")
@@ -440,6 +441,7 @@ def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path, monkeypatch):
     assert (results.matches.cooperation[0], results.notes) == (0, [])
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_an_endless_compiled_loop(tmp_path, interrupted):
     script = """
         import arena

@@ -114,6 +114,7 @@ def test_the_oracle_gives_the_discounted_payoffs_of_the_textbook():
     assert oracle.payoff(DILEMMA, players, seat=1, rounds=4) == pytest.approx(3 / 4)
 
 
+@pytest.mark.slow
 @each_engine
 @each_setting
 def test_each_match_pays_its_expectation(setting, engine):
@@ -139,6 +140,7 @@ def test_frequencies_are_shares_of_all_rounds(setting):
         assert row.frequency == near(exact, row.frequency_low, row.frequency_high), row
 
 
+@pytest.mark.slow
 @each_engine
 @each_setting
 def test_external_and_policy_regret_are_their_expectations(setting, engine):
@@ -171,6 +173,7 @@ def test_a_mutant_takes_over_as_often_as_the_expected_payoffs_say(setting):
         assert evolved.invasion.loc["mean", name] == pytest.approx(exact, abs=0.015)
 
 
+@pytest.mark.slow
 @each_setting
 def test_each_role_earns_and_regrets_by_its_own_payoffs(setting):
     results = play(UNEQUAL_DILEMMA, specs(FIELD), setting)
@@ -178,6 +181,7 @@ def test_each_role_earns_and_regrets_by_its_own_payoffs(setting):
     check_regrets(results, UNEQUAL_DILEMMA, FIELD, setting)
 
 
+@pytest.mark.slow
 @each_engine
 @each_setting
 def test_roles_with_bandit_feedback_and_unequal_actions_score_their_expectations(setting, engine):
@@ -209,6 +213,7 @@ def volunteers_dilemma(seats):
     return 4 * (actions == 0).any(axis=0) - (actions == 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seats", "engine"), [(3, "compiled"), (3, "python"), (4, "compiled")])
 @pytest.mark.parametrize("setting", ["fixed", "geometric_noisy"])
 def test_with_more_seats_the_others_are_drawn_independently_from_the_rest(setting, seats, engine):
@@ -216,6 +221,7 @@ def test_with_more_seats_the_others_are_drawn_independently_from_the_rest(settin
     check_scores(play(payoffs, specs(COINS), setting, engine), scores_against_the_rest(payoffs, COINS, setting))
 
 
+@pytest.mark.slow
 def test_a_stored_run_that_is_extended_and_loaded_gives_the_expectations(tmp_path):
     setting = "geometric_noisy"
     play(DILEMMA, specs(FIELD)[:3], setting, repetitions=100, out=tmp_path)

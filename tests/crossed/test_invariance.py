@@ -146,6 +146,7 @@ class Copier(arena.Strategy):
         self.reply = turn.opponent_action
 
 
+@pytest.mark.slow
 @each_length
 @pytest.mark.parametrize("writing", [Writing(), WRITINGS["reordered"]], ids=["usual", "reordered"])
 def test_a_function_a_file_and_a_class_play_as_the_built_in_does(writing, length, tmp_path):

@@ -14,7 +14,7 @@ import arena
 def copy_of(built_in, folder):
     """The same class from a copy of its file, which registers nothing."""
     source = inspect.getsource(sys.modules[built_in.__module__])
-    source = re.sub(r"^@arena\.register(\(.*\))?\n", "", source, flags=re.MULTILINE)
+    source = re.sub(r"^@arena\.register.*?^(?=class|def)", "", source, flags=re.MULTILINE | re.DOTALL)
     (file := folder / "copied.py").write_text(source, "utf-8")
     module = types.ModuleType("copied")
     module.__package__ = built_in.__module__.rpartition(".")[0]
@@ -28,6 +28,7 @@ def assert_same_play(one, other):
     np.testing.assert_array_equal(first.frequencies, second.frequencies)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 @pytest.mark.parametrize("spec", ["hide_and_seek", "bernoulli_bandit"])
 def test_a_copied_game_plays_as_the_built_in(spec, engine, tmp_path):
@@ -39,8 +40,9 @@ def test_a_copied_game_plays_as_the_built_in(spec, engine, tmp_path):
     assert_same_play(one, other)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python", "compiled"])
-@pytest.mark.parametrize("name", ["Exp3", "Thompson", "Ucb1", "Pavlov"])
+@pytest.mark.parametrize("name", ["Exp3", "Thompson", "Ucb1", "Gradual"])
 def test_a_copied_strategy_plays_as_the_built_in(name, engine, tmp_path):
     built_in = getattr(arena.strategies, name)
     one, other = (

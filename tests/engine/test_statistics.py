@@ -21,6 +21,7 @@ class ByContext(arena.Strategy, compiled=True):
         self.wins[turn.context, turn.action] += turn.reward
 
 
+@pytest.mark.slow
 def test_the_context_in_observe_is_that_of_the_round_just_played(in_both_engines):
     matches = in_both_engines("contextual_bandit(means=[[1, 0], [0, 1]])", [ByContext], 100, 3).matches
     assert matches.payoff.tolist() == [0.99] * 3  # it misses once, in the second context

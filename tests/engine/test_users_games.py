@@ -24,6 +24,7 @@ def duel(tmp_path):
     return tmp_path / "duel.py"
 
 
+@pytest.mark.slow
 def test_players_see_the_opponents_move_and_the_sum_of_what_they_were_paid(duel):
     players = {"a": "tit_for_tat", "b": "constant(1)"}
     moves = arena.replay(duel, players, rounds=3).query("role == 'a'")
@@ -82,6 +83,7 @@ class Overpays(arena.Game, compiled=True):
         ledgers[0].pay(2.0 + 3 * ledgers[0].action)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["python", "compiled"])
 def test_a_payoff_outside_the_stated_range_is_an_error_unless_that_is_nominal(engine):
     with pytest.raises(arena.InputError, match=r"paid 5 to the seat 'a', whose range is 0 to 4.*nominal_range"):
@@ -110,6 +112,7 @@ class Follows(arena.Strategy, compiled=True):
         self.picks[-1] = turn.opponent_picks[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "role", "share"),
     [

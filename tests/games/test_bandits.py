@@ -75,6 +75,7 @@ def test_the_trap_pays_a_follower_of_the_leader_nothing_after_the_first_round():
     assert (matches.payoff[0] * 101, matches.regret[0]) == pytest.approx((0.5, 50))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "game",
     ["testbed(arms=40)", "testbed(drift=0.1)", "contextual_bandit", "contextual_bandit(weights=[1, 4])", "leader_trap"],

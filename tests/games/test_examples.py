@@ -31,6 +31,7 @@ def test_exactly_one_volunteer_helps_in_each_pure_equilibrium():
     assert game.symmetric and sorted(helping) == [[0, 0, 1], [0, 1, 0], [1, 0, 0]]
 
 
+@pytest.mark.slow
 def test_the_guides_games_compile_and_play_alike_in_both_engines(tmp_path, monkeypatch):
     registry.registered("game")
     monkeypatch.setattr(registry, "_registrations", dict(registry._registrations))

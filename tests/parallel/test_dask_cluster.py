@@ -32,6 +32,7 @@ def cluster(tmp_path):
                 worker.wait()
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_results_although_a_worker_dies(cluster, tmp_path, monkeypatch):
     client, workers = cluster
     monkeypatch.chdir(tmp_path)

@@ -15,13 +15,14 @@ SLOW = "import time\ndef play(mine, theirs):\n    time.sleep(0.3)\n    return 'C
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_job_that_overruns_its_estimate_switches_to_machine_code(workers, monkeypatch):
-    monkeypatch.setattr(engine_choice, "_pays_to_compile", lambda *arguments: False)
+    monkeypatch.setattr(engine_choice.EngineChooser, "_pays_to_compile", lambda *arguments: False)
     monkeypatch.setattr(dispatcher, "PATIENCE", 0.2)
     results = arena.tournament(GAME, ["exp3", "gtft"], 10**7, 1, workers=workers)
     assert set(results.engines().engine) == {"compiled"}
     assert results.matches.equals(arena.tournament(GAME, ["exp3", "gtft"], 10**7, 1, engine="compiled").matches)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limits", [{"time_limit": 0.6}, {"match_time_limit": 1}])
 def test_a_bot_that_is_slow_in_every_move_uses_up_its_budget_for_a_match(limits, tmp_path):
     (tmp_path / "slow.py").write_text(SLOW)
@@ -31,6 +32,7 @@ def test_a_bot_that_is_slow_in_every_move_uses_up_its_budget_for_a_match(limits,
     assert results.leaderboard().score.tolist() == [5, 0]
 
 
+@pytest.mark.slow
 def test_ctrl_c_names_the_player_that_holds_the_run_up(interrupted):
     script = """
         import time, arena
@@ -44,6 +46,7 @@ def test_ctrl_c_names_the_player_that_holds_the_run_up(interrupted):
     assert "waiting for sleepy" in interrupted("-c", textwrap.dedent(script))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
 def test_results_that_would_not_fit_in_memory_are_refused():
     script = f"""

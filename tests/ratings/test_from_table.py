@@ -141,6 +141,7 @@ def test_a_long_log_is_read_whole(tmp_path):
     assert scores(tmp_path / "log.csv", "payoff").tolist() == [0.75, 0.25]
 
 
+@pytest.mark.slow
 def test_a_logs_intervals_cover_the_ratings_behind_it():
     ratings = np.array([1400, 1500, 1600])
     first, second = np.triu_indices(3, 1)

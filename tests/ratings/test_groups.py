@@ -22,6 +22,7 @@ def test_copies_in_two_groups_each_lead_their_own(by):
     ]
 
 
+@pytest.mark.slow
 def test_groups_stay_apart_across_games_and_in_the_report(tmp_path):
     results = arena.tournament([GAME, "prisoners_dilemma(reward=4)"], PLAYERS, 10, 2, edges=APART)
     assert results.overall().query("rank == 1").player.tolist() == ["one", "two"]

@@ -69,6 +69,7 @@ def test_alpha_rank_agrees_with_openspiels_full_model(alpha, population):
     assert scores(table, "alpha_rank", alpha=alpha, population=population) == pytest.approx(expected, abs=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", METHODS)
 @given(table=arrays(int, (5, 5), elements=st.integers(0, 3)), order=st.permutations("abcde"))
 def test_ratings_depend_on_neither_the_order_nor_the_names(by, table, order):

@@ -15,6 +15,7 @@ def expected(own, other):
     return 3 * own * other + 5 * (1 - own) * other + (1 - own) * (1 - other)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("repetitions", [8, 40])
 def test_intervals_and_ranges_of_ranks_cover_the_truth(repetitions):
     table = np.array(

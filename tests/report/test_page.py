@@ -44,6 +44,7 @@ def page(report):
         yield page
 
 
+@pytest.mark.slow
 def test_the_page_loads_nothing_else_and_shows_every_figure(page, report):
     assert [event.url for event in page.events] == [report.as_uri()]
     widths = page.eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)")
@@ -70,12 +71,14 @@ def test_names_stay_text_in_the_figures(report):
     assert set(NAMES) <= {text.strip() for text in ElementTree.fromstring(image).itertext()}
 
 
+@pytest.mark.slow
 def test_the_command_in_the_page_reproduces_the_results(report, results):
     command = ElementTree.fromstring(re.search("<pre>.*</pre>", report.read_text("utf-8"))[0]).text
     subprocess.run([sys.executable, "-m", *shlex.split(command), "--export", "again.md"], cwd=report.parent, check=True)
     assert (report.parent / "again.md").read_text("utf-8") == arena.markdown(results.leaderboard())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players", "settings", "headings"),
     [

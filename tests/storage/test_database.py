@@ -47,14 +47,15 @@ def seats_taken(tmp_path, bots, repetitions):
 
 def test_only_what_is_new_or_edited_is_played_beside_a_check_of_each_stored_match(tmp_path):
     assert seats_taken(tmp_path, {"a": 1, "b": 1}, 30)[0] == {"a": 90, "b": 90}
-    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 30)[0] == {"a": 3, "b": 3}
-    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 50)[0] == {"a": 3 + 60, "b": 3 + 60}
-    assert seats_taken(tmp_path, {"a": 1, "b": 1, "c": 1}, 50)[0] == {"a": 3 + 50, "b": 3 + 50, "c": 200}
+    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 30)[0] == {"a": 9, "b": 9}
+    assert seats_taken(tmp_path, {"a": 1, "b": 1}, 50)[0] == {"a": 15 + 60, "b": 15 + 60}
+    assert seats_taken(tmp_path, {"a": 1, "b": 1, "c": 1}, 50)[0] == {"a": 15 + 50, "b": 15 + 50, "c": 200}
     taken, results = seats_taken(tmp_path, {"a": 2, "b": 1, "c": 1}, 50)
-    assert taken == {"a": 200, "b": 3 + 50, "c": 3 + 50}
+    assert taken == {"a": 200, "b": 15 + 50, "c": 15 + 50}
     assert_same(results, arena.tournament(GAME, ["a.py", "b.py", "c.py"], 5, 50))
 
 
+@pytest.mark.slow
 def test_a_run_opens_without_its_bots_and_replays_only_with_them_unchanged(tmp_path):
     _, results = seats_taken(tmp_path, {"a": 1, "b": 1}, 3)
     moves = arena.load("run").replay("b", "a", repetition=2)
@@ -119,6 +120,7 @@ def pieces():
 LONG = f"import arena; arena.tournament({GAME!r}, ['exp3', 'gtft'], 500, 400, engine='python', workers=1, out='run')"
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_results_of_an_unbroken_one():
     with subprocess.Popen([sys.executable, "-c", LONG]) as process:
         while pieces() < 3 and process.poll() is None:
@@ -129,6 +131,7 @@ def test_a_killed_run_resumes_to_the_results_of_an_unbroken_one():
     assert_same(*(arena.tournament(GAME, ["exp3", "gtft"], 500, 400, out=out) for out in ("run", None)))
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="limits the size of files")
 def test_a_run_that_fills_the_disk_says_so_and_resumes():
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)); "

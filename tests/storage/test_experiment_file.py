@@ -12,6 +12,7 @@ repetitions = 2
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
 def test_a_file_plays_what_the_same_call_does_with_paths_from_its_own_folder(tmp_path, encoding, newline):
     (tmp_path / "bots").mkdir()

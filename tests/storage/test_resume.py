@@ -85,6 +85,7 @@ def payoff(bot, out="run"):
     return arena.tournament(GAME, players, 5, 2, workers=1, engine="python", out=out).matches.payoff[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("program", "edit"), EDITS.values(), ids=EDITS)
 def test_an_edit_is_seen_even_where_the_repetitions_that_are_checked_do_not_show_it(program, edit, monkeypatch, capsys):
     monkeypatch.setattr(recheck, "find_changed", lambda *arguments: np.zeros(0, int))

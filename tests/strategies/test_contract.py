@@ -59,6 +59,7 @@ def fields(spec, **conditions):
             yield game, roles
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", SPECS)
 def test_moves_are_legal_and_both_engines_agree_bit_for_bit(spec, in_both_engines):
     played = 0
@@ -85,6 +86,7 @@ def test_it_survives_pickling_and_says_what_it_does(spec):
     assert registry.registered("strategy")[spec.partition("(")[0]].make.__doc__
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", range(2))
 def test_a_million_rounds_with_bounds_checks_leave_no_nan_in_its_state(part, monkeypatch):
     jobs = []

@@ -52,6 +52,7 @@ def test_input_that_ends_early_is_an_input_error(types):
         arena.tournament("prisoners_dilemma", ["human", "grudger"], 2, 1)
 
 
+@pytest.mark.slow
 def test_a_person_is_not_asked_again_by_a_stored_run_or_an_analysis(types, tmp_path):
     types(*"CD")
     first, again = (arena.tournament("prisoners_dilemma", ["human", "grudger"], 2, 1, out=tmp_path) for _ in range(2))

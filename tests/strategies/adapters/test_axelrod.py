@@ -26,6 +26,7 @@ def axelrod(monkeypatch):
     return importlib.import_module("axelrod")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", DETERMINISTIC)
 def test_a_deterministic_classic_plays_move_for_move_as_its_namesake(name, moves):
     for seed, opponent in enumerate(["uniform", "memory_one([0.9, 0.8, 0.9, 0.6])", "tit_for_tat", "alternator"] * 3):
@@ -56,6 +57,7 @@ def test_a_stochastic_strategy_draws_anew_in_each_repetition(agrees):
     agrees(matches.payoff[matches.role == "row"], 4)
 
 
+@pytest.mark.slow
 def test_the_first_tournament_plays_alike_in_a_worker_whose_import_outlasts_the_time_limit(monkeypatch):
     roles = {"row": "axelrod:first", "column": "gtft"}
     here = arena.tournament(GAME, roles, 30, 2, workers=1)

@@ -21,6 +21,7 @@ for spec in ("axelrod:all", "roshambo:greenberg"):
 """
 
 
+@pytest.mark.slow
 def test_a_library_is_imported_only_on_use_and_a_missing_one_gives_the_install_command():
     done = subprocess.run([sys.executable, "-c", WITHOUT_LIBRARIES], capture_output=True, text=True, check=True)
     commands = [line.partition("run: ")[2] for line in done.stdout.splitlines()]

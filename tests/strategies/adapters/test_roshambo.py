@@ -21,6 +21,7 @@ def test_copybot_beats_the_last_move_from_either_seat(role, other, moves):
     assert "".join(played[1:]) == "PRRS"
 
 
+@pytest.mark.slow
 def test_greenberg_earns_its_published_return_against_the_43(agrees):
     roles = {"row": "roshambo:greenberg", "column": "roshambo:all"}
     matches = arena.tournament(GAME, roles, 1000, 2, workers=1).matches.query("role == 'row'")
@@ -28,6 +29,7 @@ def test_greenberg_earns_its_published_return_against_the_43(agrees):
     agrees(1000 * matches.groupby("repetition").payoff.mean(), 288.2, se=4)
 
 
+@pytest.mark.slow
 def test_the_seed_decides_play_whatever_the_workers_and_a_stored_run_replays_it(tmp_path):
     players = ["roshambo:randbot", "roshambo:switchbot", "exp3"]
     one = arena.tournament(GAME, players, 200, 4, workers=1, out=tmp_path).matches
@@ -38,6 +40,7 @@ def test_the_seed_decides_play_whatever_the_workers_and_a_stored_run_replays_it(
     assert log.payoff[log.player == players[0]].mean() == pytest.approx(payoffs[3])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fault", ["1 / 0", "__import__('os')._exit(3)", "__import__('time').sleep(60)"], ids=["error", "crash", "hang"]
 )

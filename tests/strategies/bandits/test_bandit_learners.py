@@ -14,6 +14,7 @@ def play(game, players, rounds, repetitions, **settings):
     return arena.tournament(game, players, rounds, repetitions, engine="compiled", workers=1, **settings).matches
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shift", "player", "mean", "se"),
     [
@@ -29,6 +30,7 @@ def test_payoffs_on_the_testbed_agree_with_a_separate_simulation(shift, player, 
     agrees(play(f"testbed(arms=10, shift={shift})", [player], 1000, 2000).payoff, mean, se)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("player", "mean", "se"),
     [
@@ -84,6 +86,7 @@ def test_expected_regret_against_an_adversary_is_within_the_proven_bounds(game, 
     assert regret["tsallis_inf"] <= 4 * math.sqrt(size * T) + 1
 
 
+@pytest.mark.slow
 @ADVERSARIES
 def test_regret_is_within_the_high_probability_bounds_in_95_runs_of_100(game, size):
     regret = play(game, ["exp3p", "exp3ix"], T, 40).groupby("player").regret.quantile(0.95)

@@ -16,6 +16,7 @@ def payoffs(game, player, opponent, rounds, repetitions, **settings):
     return results.matches.query("role == 'row'").payoff
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("player", "rounds", "mean", "se"),
     [
@@ -45,6 +46,7 @@ def test_regret_grows_more_slowly_than_the_rounds(master):
     assert long < short / 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("master", ["foe", "eee"])
 def test_a_master_finds_the_listed_expert_that_beats_every_constant(master):
     player = f"{master}(experts=[constant, uniform, tit_for_tat])"

@@ -14,6 +14,7 @@ def play(game, row, column, rounds=5000, repetitions=20):
     return arena.tournament(game, {"row": [row], "column": [column]}, rounds, repetitions)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("player", ["regret_matching", "no_swap_regret"])
 @pytest.mark.parametrize("opponent", OPPONENTS)
 def test_external_regret_stays_within_the_root_of_actions_times_rounds(player, opponent):

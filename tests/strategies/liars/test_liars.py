@@ -44,12 +44,14 @@ def test_lies_in_a_tenth_of_the_rounds_cost_a_fast_learner_15_percent(seeker, si
     assert rows.payoff.mean() < 0.85 * flags * checks / sites
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("sites", "picks", "repetitions"), [(30, 3, 300), (200, 20, 40)])
 def test_they_cost_a_slower_learner_15_percent_among_many_sites(sites, picks, repetitions):
     rows = play("strategic_liar", "exp3m(gamma=0.1)", sized(sites, picks, picks), repetitions=repetitions)
     assert rows.payoff.mean() < 0.85 * picks * picks / sites
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "seeker", ["uniform", "ucb", "thompson", "exp3", "exp3m", "fpl", "comband", "constant", "cycle(actions=[0, 9])"]
 )
@@ -57,6 +59,7 @@ def test_no_seeker_gets_clearly_more_than_the_value(seeker):
     assert play("strategic_liar", seeker, repetitions=60).payoff.mean() < 0.82
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seeker", ["ucb", "exp3ix(eta=50, gamma=0)", f"switch(first={EXP3M}, then=uniform, at=20)"])
 @pytest.mark.parametrize(("budget", "rounds", "length"), [(0, 100, "fixed"), (10, 100, "fixed"), (10, 40, "hidden")])
 def test_a_short_match_costs_it_no_more_than_its_credit_of_5_percent(seeker, budget, rounds, length):

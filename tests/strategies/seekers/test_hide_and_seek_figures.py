@@ -13,6 +13,7 @@ def seekers_rows(hider, seeker):
     return matches[matches.role == "seeker"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hider", "seeker", "mean", "se"),
     [

@@ -105,6 +105,7 @@ def test_exp3m_learns_10_000_sites():
     assert seeker_rows(game, "constant", "exp3m(gamma=0.3)", 300, 1, engine="compiled").payoff.item() > 4 * 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", ["fixed", "hidden"])
 @pytest.mark.parametrize("seeker", SEEKERS)
 def test_regret_by_default_grows_about_as_the_root_of_the_rounds(seeker, length):
