@@ -1,6 +1,7 @@
 """Lays an object, and all that it holds, out in one stretch of memory."""
 
 import ctypes
+import enum
 import functools
 import inspect
 import os
@@ -14,16 +15,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.compiler import types
+from arena.compiler.containers import Items, stand_in
 from arena.compiler.fingerprint import Fingerprint
 from arena.compiler.rng import KeyedGenerator
 from arena.compiler.types import (
     EXACT_IN_FLOAT,
+    IS_NONE,
+    NARROW,
     SCALARS,
     UNSET,
     Array,
     Attribute,
     CannotCompile,
+    GrowingList,
     List,
+    Member,
+    Narrow,
     Scalar,
     Struct,
     Tuple,
@@ -80,7 +87,9 @@ class MemoryImage:
         self._parent = parent
         self._checked = checked or CHECK_ALL
         self._frozen = frozen
-        self._widened = {widening.place: widening.kind for widening in widenings}
+        self._widened = {widening.place: widening.kind for widening in widenings if widening.kind}
+        self._optional = {widening.place for widening in widenings if widening.optional}
+        self._growing = {widening.place for widening in widenings if widening.grows}
         self._mixed = {widening.place for widening in widenings if widening.mixed}
         self._placed: dict[int, tuple[Type, int]] = dict(parent._placed) if parent else {}
         self._open: set[int] = set()
@@ -128,9 +137,15 @@ class MemoryImage:
             return _numbers([value], self._widened.get(place) if place else None)
         if isinstance(value, np.ndarray | memoryview):
             return self._array(value)
+        if isinstance(value, enum.Enum):
+            return _member(value)
+        if isinstance(value, Items):
+            kind, address = self._growing_list(value.values, value.place)
+            return kind, [address, 0]
         if isinstance(value, tuple) and type(value) is tuple and len(value) <= LONGEST_FIXED:
             element, words = self._elements(value, place)
-            return Tuple(element, len(words)), words
+            if types.size(element) == 1:
+                return Tuple(element, len(words)), words
         if id(value) not in self._placed:
             if id(value) in self._open:
                 raise _NoKind
@@ -138,7 +153,7 @@ class MemoryImage:
             self._placed[id(value)] = self._place(value, place)
             self.contents[id(value)] = value
         kind, address = self._placed[id(value)]
-        return kind, [address]
+        return kind, [address, 0] if isinstance(kind, GrowingList) else [address]
 
     def _place(self, value: Any, place: Attribute | None) -> tuple[Type, int]:
         if isinstance(value, KeyedGenerator):
@@ -146,11 +161,16 @@ class MemoryImage:
         if isinstance(value, ctypes.Structure):  # of whole numbers, and like a memory view it stays where it is
             fields: tuple[tuple[str, Type], ...] = tuple((name, "int64") for name, *_ in value._fields_)
             return Struct(type(value), class_fingerprint(type(value)).digest, False, fields), ctypes.addressof(value)
+        if place and self._checked:
+            if self._must_grow(value, place):
+                return self._growing_list(value, place)
+            if container := stand_in(value, place, is_shared=id(value) in self._frozen):
+                return self._object(container)
         if type(value) in (list, tuple):
             element, words = self._elements(value, place)
             writable = isinstance(value, list) and id(value) not in self._frozen
             kind = List(element, writable, place if element in SCALARS else None, place in self._mixed)
-            return kind, self._reserve([len(words), *words])
+            return kind, self._reserve([len(value), *words])
         if type(value) is Strategy:
             return strategy_pointer_type(), 0  # a seat that is still empty
         plain = not (callable(value) or isinstance(value, ModuleType | dict | list | tuple | set))
@@ -163,10 +183,33 @@ class MemoryImage:
     def _elements(self, values: Sequence[Any], place: Attribute | None) -> tuple[Type, list[int]]:
         if values and all(map(_is_number, values)):
             return _numbers(values, self._widened.get(place) if place else None)
-        packed = [self._pack(value, place) for value in values]
-        if not packed or any(kind != packed[0][0] or len(words) != 1 for kind, words in packed):
+        return _of_one_kind([self._pack(value, place) for value in values])
+
+    def _must_grow(self, value: Any, place: Attribute) -> bool:
+        if type(value) is not list or id(value) in self._frozen:
+            return False
+        if not value or type(value[0]) is str:
+            return True
+        return place in self._growing and type(value[0]) is not list
+
+    def _growing_list(self, values: Sequence[Any], place: Attribute) -> tuple[Type, int]:
+        if not values:
+            element, words = self._widened.get(place, "int64"), list[int]()
+        elif all(type(value) is str for value in values):
+            element, words = _of_one_kind([self._text(value) for value in values])
+        elif len({isinstance(value, bool | np.bool_) for value in values}) > 1:
             raise _NoKind
-        return packed[0][0], [words[0] for _, words in packed]
+        else:
+            element, words = self._elements(values, place)
+        address = self._reserve([0, len(values), *words])
+        self.owners.append(address // 8)
+        return GrowingList(element, place, is_settled=bool(values) or place in self._widened), address
+
+    def _text(self, value: str) -> tuple[Type, list[int]]:
+        if not value.isascii():
+            raise _NoKind
+        characters = np.frombuffer(value.encode() + b"\0", np.uint8)
+        return "text", [self._reserve(characters), 0, len(value), 1, 1]
 
     def _array(self, value: NDArray[Any] | memoryview) -> tuple[Type, list[int]]:
         array = whole = np.asarray(value)
@@ -175,6 +218,8 @@ class MemoryImage:
         dtype = _DTYPES.get(array.dtype)
         if dtype is None or array.ndim == 0 or type(value) not in (np.ndarray, memoryview):
             raise _NoKind
+        if dtype in NARROW and not self._checked:
+            raise _NoKind
         writable = array.flags.writeable and id(whole) not in self._frozen
         if isinstance(value, memoryview) or not whole.flags.writeable:
             array = np.ascontiguousarray(array)
@@ -182,7 +227,7 @@ class MemoryImage:
             address = array.ctypes.data
         elif array.flags.c_contiguous and whole.flags.c_contiguous:
             if id(whole) not in self._placed:  # views go on sharing memory, as they do in Python
-                self._placed[id(whole)] = dtype, self._reserve(whole)
+                self._placed[id(whole)] = "int64", self._reserve(whole)
                 self.contents[id(whole)] = whole
             start = self._placed[id(whole)][1]
             address = start if array is whole else type(start)(start + array.ctypes.data - whole.ctypes.data)
@@ -200,7 +245,7 @@ class MemoryImage:
         address = self._reserve([0] * len(Strategy._entry_points) + field_words if is_strategy else field_words)
         first_word = address // 8
         if layout.checked:
-            self.owners += [first_word + word + 1 for word, kind in layout.slots.values() if isinstance(kind, Array)]
+            self.owners += [first_word + word + 1 for word, kind in layout.slots.values() if types.has_owner(kind)]
         if not is_strategy:
             return layout, address
         self.strategies.append((first_word, layout))
@@ -215,19 +260,25 @@ class MemoryImage:
         left_out = []
         constants = []
         for name in _field_names(value, state, code):
-            if type(state[name]) in (str, type(None)) and name in code.names and not isinstance(value, Seat):
+            place = cls.__name__, name
+            is_constant = type(state[name]) in (str, type(None)) and place not in self._widened
+            if is_constant and name in code.names and not isinstance(value, Seat):
                 constants.append((name, state[name]))
                 continue
             try:
                 if isinstance(value, Seat) and name == "game":
                     raise _NoKind
-                kind, its_words = self._pack(state[name], (cls.__name__, name))
+                kind, its_words = self._field(state[name], place)
             except _NoKind:
                 left_out.append((name, _describe(state[name])))
             else:
                 fields.append((name, kind))
                 words += its_words
-        late = [name for owner, name in self._widened if owner == cls.__name__ and name not in state]
+                if state[name] is None or place in self._optional:
+                    fields.append((name + IS_NONE, "bool"))
+                    words.append(int(state[name] is None))
+        widened = [name for owner, name in self._widened if owner == cls.__name__ and name.isidentifier()]
+        late = [name for name in widened if name not in state]
         for name in late:
             kind = self._widened[cls.__name__, name]
             fields.append((name, kind))
@@ -237,6 +288,29 @@ class MemoryImage:
             cls, code.digest, self._checked, tuple(fields), tuple(late), tuple(left_out), tuple(mixed), tuple(constants)
         )
         return layout, words
+
+    def _field(self, value: Any, place: Attribute) -> tuple[Type, list[int]]:
+        """As `_pack`, but also of None or a text that play is known to change."""
+        if value is None and place in self._widened:
+            kind = self._widened[place]
+            return kind, [0] * types.size(kind)
+        if type(value) is str and place in self._widened:
+            return self._text(value)
+        return self._pack(value, place)
+
+
+def _of_one_kind(packed: Sequence[tuple[Type, list[int]]]) -> tuple[Type, list[int]]:
+    """The kind that some packed values share, and all their words."""
+    if not packed or any(kind != packed[0][0] for kind, _ in packed):
+        raise _NoKind
+    return packed[0][0], [word for _, words in packed for word in words]
+
+
+def _member(value: enum.Enum) -> tuple[Type, list[int]]:
+    cls = type(value)
+    if isinstance(value, enum.Flag) or overrides(cls, "__eq__") or any(type(member.value) is not int for member in cls):
+        raise _NoKind
+    return Member(cls, repr(list(cls))), [value.value]
 
 
 def _is_checked(cls: type, is_in_checked: bool) -> bool:
@@ -254,7 +328,7 @@ def _field_names(value: object, state: Mapping[str, object], code: Fingerprint) 
     return names
 
 
-_DTYPES: dict[np.dtype[Any], Scalar] = {np.dtype(name): name for name in SCALARS}
+_DTYPES: dict[np.dtype[Any], Scalar | Narrow] = {np.dtype(name): name for name in SCALARS + NARROW}
 
 
 def overrides(cls: type, method: str) -> bool:
@@ -292,7 +366,11 @@ def _describe(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"an array of {value.dtype}" if value.dtype not in _DTYPES else "an array that is not contiguous"
     if isinstance(value, list | tuple):
-        return "a list that is empty, or mixes types"
+        return "a list that mixes types, or holds what machine code cannot"
+    if isinstance(value, dict):
+        return f"a {type(value).__name__} whose keys, values or default machine code cannot hold"
+    if isinstance(value, int):
+        return "a whole number of more than 64 bits"
     return "None" if value is None else f"a {type(value).__name__}"
 
 

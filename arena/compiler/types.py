@@ -1,6 +1,7 @@
 """What a value is, as far as machine code cares. Every kind takes a whole number of 8-byte words."""
 
 import dataclasses
+import enum
 import functools
 import hashlib
 import json
@@ -12,6 +13,9 @@ from arena.core.strategy import Strategy
 Value = TypeVar("Value")
 Scalar = Literal["bool", "int64", "float64"]
 SCALARS: tuple[Scalar, ...] = ("bool", "int64", "float64")  # each can hold those before it
+Narrow = Literal["int8", "int16", "int32"]
+NARROW: tuple[Narrow, ...] = ("int8", "int16", "int32")  # only in a user's arrays
+IS_NONE = "?"  # "last?" is the field that says whether the attribute last is None
 EXACT_IN_FLOAT = 2**53  # the greatest whole number up to which floats miss none
 UNSET = 0x7FF4_5EED_0BAD_F00D  # in the first word of an attribute that play has yet to assign
 Attribute = tuple[str, str]  # the names of a class and of one of its attributes
@@ -21,7 +25,7 @@ Attribute = tuple[str, str]  # the names of a class and of one of its attributes
 class Array:
     """A contiguous array: the address of its data, of its owner if compiled code allocated it, and its shape."""
 
-    dtype: Scalar
+    dtype: Scalar | Narrow
     ndim: int
     writable: bool
 
@@ -42,6 +46,26 @@ class List:
     writable: bool
     place: Attribute | None = field(default=None, repr=False)
     mixed: bool = False  # whether in Python it holds both truth values and numbers
+
+
+@dataclass(frozen=True)
+class GrowingList:
+    """A list that may change its length: the address of its first contents, and its owner if it was assigned anew.
+
+    The first contents are an owner, a length and the elements. Machine code makes a list of them when it needs one.
+    """
+
+    element: "Type"
+    place: Attribute
+    is_settled: bool  # an empty list's kind of element is a guess until something is put in
+
+
+@dataclass(frozen=True)
+class Member:
+    """A member of an enumeration of whole numbers: its value."""
+
+    cls: type[enum.Enum]
+    members: str  # their names and values, on which machine code depends
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -91,19 +115,23 @@ class Struct:
         return hash(self.key)
 
 
-Type = Scalar | Literal["stream"] | Array | Tuple | List | Struct
+# A text is the address of its ASCII characters, their owner, their number, their width and whether they are ASCII.
+Type = Scalar | Literal["stream", "text"] | Array | Tuple | List | GrowingList | Member | Struct
 
 
 @dataclass(frozen=True)
 class Widening:
     """What an attribute turns out to need: a float though it starts as 0, or a place though `start` sets none.
 
-    It is `mixed` if it holds both truth values and numbers.
+    It is `mixed` if it holds both truth values and numbers, `optional` if it is None at times, and `grows` if it is
+    a list that needs more than reading and writing its elements.
     """
 
     place: Attribute
-    kind: Scalar | Array
-    mixed: bool
+    kind: Type | None = None
+    mixed: bool = False
+    optional: bool = False
+    grows: bool = False
 
     def to_json(self) -> bytes:
         """The form in which it is cached."""
@@ -112,15 +140,26 @@ class Widening:
     @classmethod
     def from_json(cls, text: bytes) -> "Widening":
         """The widening that `to_json` wrote."""
-        place, kind, mixed = json.loads(text).values()
-        return cls(tuple(place), Array(**kind) if isinstance(kind, dict) else kind, mixed)
+        place, kind, *flags = json.loads(text).values()
+        if isinstance(kind, dict):
+            kind = Array(**kind) if "ndim" in kind else Tuple(**kind)
+        return cls(tuple(place), kind, *flags)
 
 
 def size(kind: Type) -> int:
     """The number of words that a field of this kind takes."""
     if isinstance(kind, Array):
         return 2 + kind.ndim
+    if isinstance(kind, GrowingList):
+        return 2
+    if kind == "text":
+        return 5
     return kind.count if isinstance(kind, Tuple) else 1
+
+
+def has_owner(kind: Type) -> bool:
+    """Whether the second word of such a field holds what machine code has allocated for it."""
+    return kind == "text" or isinstance(kind, Array | GrowingList)
 
 
 class CannotCompile(Exception):

@@ -163,26 +163,6 @@ class StartsPast64Bits(arena.Strategy, compiled=True):
         return int(self.power % 7 < 3)
 
 
-class KeepsDictionary(arena.Strategy, compiled=True):
-    def start(self, seat):
-        self.seen = {"D": 0}
-
-    def act(self):
-        self.seen["D"] += 1
-        return self.seen["D"] % 2
-
-
-class Appends(arena.Strategy, compiled=True):
-    def start(self, seat):
-        self.history = []
-
-    def act(self):
-        return 1 - self.history[-1] if self.history else 0
-
-    def observe(self, turn):
-        self.history.append(turn.opponent_action)
-
-
 class Differs(arena.Strategy):
     """Each subclass does what Numba alone would answer differently."""
 
@@ -292,8 +272,6 @@ class NamesItsMove(arena.Strategy, compiled=True):
         UsesRandom,
         UsesNumpyRandom,
         StartsPast64Bits,
-        KeepsDictionary,
-        Appends,
         NamesItsMove,
         ShiftsFar,
         RoundsHalves,

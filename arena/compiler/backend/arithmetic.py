@@ -8,6 +8,7 @@ from numba.core import cgutils, lowering, typed_passes
 from numba.core.compiler_machinery import register_pass
 
 from arena.compiler.backend.intrinsics import WORD
+from arena.compiler.backend.narrow_integers import COMPARISONS, NARROW_TYPES
 from arena.compiler.types import EXACT_IN_FLOAT
 
 _WITH_OVERFLOW = {
@@ -18,7 +19,6 @@ _WITH_OVERFLOW = {
 _VECTOR = types.float64[::1]
 _UPDATES = {operator.iadd: "fadd", operator.isub: "fsub", operator.imul: "fmul", operator.itruediv: "fdiv"}
 _DIVISIONS = (operator.truediv, operator.itruediv)
-_COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
 
 
 class _ExactLower(lowering.Lower):
@@ -28,6 +28,14 @@ class _ExactLower(lowering.Lower):
         if self.context.enable_boundscheck:
             self._check(expression, operation)
         return super().lower_binop(result_type, expression, operation)
+
+    def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
+        element = getattr(self.typeof(target.name), "dtype", None)
+        if element in NARROW_TYPES:
+            number = self.context.cast(self.builder, self.loadvar(value.name), self.typeof(value.name), types.int64)
+            self._raise_if(self.builder.icmp_signed("<", number, WORD(element.minval)))
+            self._raise_if(self.builder.icmp_signed(">", number, WORD(element.maxval)))
+        return super().lower_setitem(target, index, value, signature)
 
     def _is_vector_update(self, expression: Any, operation: Any) -> bool:
         operand = self.typeof(expression.rhs.name)
@@ -71,7 +79,7 @@ class _ExactLower(lowering.Lower):
             self._raise_if(self.builder.or_(overflowed, has_no_opposite))
         # Python divides whole numbers, and compares them with floats, without rounding them first.
         has_float = any(isinstance(kind, types.Float) for kind in kinds)
-        if (len(integers) == 2 and operation in _DIVISIONS) or (has_float and operation in _COMPARISONS):
+        if (len(integers) == 2 and operation in _DIVISIONS) or (has_float and operation in COMPARISONS):
             for integer in integers:
                 shifted = self.builder.add(integer, WORD(EXACT_IN_FLOAT))
                 self._raise_if(self.builder.icmp_unsigned(">", shifted, WORD(2 * EXACT_IN_FLOAT)))

@@ -1,10 +1,9 @@
 """Compiles a struct's entry points, and writes them as one object file that needs no Numba to load."""
 
 import os
-import re
 import traceback
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -13,25 +12,20 @@ from numba.core.compiler import CompileResult
 
 from arena.compiler import loader
 from arena.compiler.backend import lowering
+from arena.compiler.backend.notes import explain
 from arena.compiler.backend.passes import compiled
 from arena.compiler.layout import strategy_pointer_type
-from arena.compiler.types import CannotCompile, LayoutChanged, Struct
+from arena.compiler.types import Attribute, CannotCompile, LayoutChanged, List, Struct, Type, Widening
 from arena.core.numerics import Ints
 from arena.core.strategy import Strategy
+from arena.specs.registry import is_built_in
 
 
 def program(layout: Struct) -> tuple[bytes, bool]:
     """The object file, after one byte that says whether it needs the runtime; and whether it may be cached."""
     loader.declare_symbols()
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            results = {name: _entry_point(layout, name) for name in layout.entry_points}
-    except (CannotCompile, LayoutChanged):
-        raise
-    except Exception as error:
-        if os.environ.get("ARENA_DEBUG"):
-            traceback.print_exc()
-        raise CannotCompile(_one_line(error)) from error
+    with warnings.catch_warnings(action="ignore"):
+        results = _entry_points(layout)
     module = _link(results)
     machine = loader.target_machine()
     for _ in range(2 if layout.checked else 1):  # the second time, without the reference counts that cancel out
@@ -43,6 +37,38 @@ def program(layout: Struct) -> tuple[bytes, bool]:
     needs_runtime = any(name.startswith(("NRT_", "numba_", "Py", "_Py")) for name in foreign)
     portable = not any(value.name.startswith("numba.dynamic.globals") for value in module.global_variables)
     return bytes([needs_runtime]) + machine.emit_object(module), portable
+
+
+def _entry_points(layout: Struct) -> dict[str, CompileResult]:
+    """All are tried before any is refused, because one may show the type of an attribute that another reads."""
+    results = {}
+    errors = []
+    for name in layout.entry_points:
+        try:
+            results[name] = _entry_point(layout, name)
+        except LayoutChanged:
+            raise
+        except Exception as error:
+            errors.append((error, getattr(layout.cls, name)))
+    if not errors:
+        return results
+    if place := next(_fixed_lists(layout), None):
+        raise LayoutChanged(Widening(place, grows=True))
+    first_error, method = errors[0]
+    if os.environ.get("ARENA_DEBUG"):
+        traceback.print_exception(first_error)
+    raise CannotCompile(explain(first_error, method)) from first_error
+
+
+def _fixed_lists(kind: Type) -> Iterator[Attribute]:
+    """The places of a user's lists of numbers that could do more as growing lists."""
+    if isinstance(kind, Struct) and kind.checked and not is_built_in(kind.cls):
+        for _, field in kind.fields:
+            yield from _fixed_lists(field)
+    elif isinstance(kind, List) and kind.writable and kind.place:
+        yield kind.place
+    elif isinstance(kind, List):
+        yield from _fixed_lists(kind.element)
 
 
 def _link(results: Mapping[str, CompileResult]) -> llvm.ModuleRef:
@@ -72,15 +98,15 @@ def _entry_point(layout: Struct, name: str) -> CompileResult:
     result = _compile(method, layout, wanted.args)
     returned = result.signature.return_type
     if name == "act" and not isinstance(returned, types.Integer | types.Boolean):
-        raise CannotCompile(f"act returns {returned}, where machine code needs a whole number")
+        raise CannotCompile("does not always return a whole number; return the action's number, as in int(x)")
     if name == "pick" and not isinstance(getattr(returned, "dtype", None), types.Integer):
-        raise CannotCompile(f"pick returns {returned}, where machine code needs whole numbers")
+        raise CannotCompile("does not always return whole numbers; return an array or a list of them")
     if name == "pick" and (returned != wanted.return_type or layout.checked) and layout != strategy_pointer_type():
         return _compile(_held_picks, layout, ())
     if name == "act" and types.unliteral(returned) != types.int64:
         return _compile(_whole_action, layout, ())
     if wanted.return_type == types.none and returned != types.none:
-        raise CannotCompile(f"{name} returns a value")
+        raise CannotCompile("returns a value that nothing reads; return nothing")
     return result
 
 
@@ -97,12 +123,3 @@ def _held_picks(self: Strategy) -> Ints:
 
 def _whole_action(self: Strategy) -> int:
     return self.act() + 0
-
-
-def _one_line(error: Exception) -> str:
-    """The gist of one of Numba's page-long messages."""
-    text = re.sub(r"\x1b\[\d+m", "", str(error))
-    lines = [line.strip() for line in text.splitlines() if line.strip() and "Failed in" not in line]
-    if source := re.search(r'File "[^"]*", line (\d+):\n(?:.*\n){1,3}?\s*(.+)\n\s*\^', text):
-        return f"Numba cannot compile line {source[1]} ({source[2].strip()}): {lines[0]:.100}"
-    return f"Numba cannot compile it: {lines[0] if lines else type(error).__name__:.150}"

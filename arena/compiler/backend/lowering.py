@@ -1,5 +1,6 @@
 """Teaches Numba the kinds: how to read and write a struct's fields, call its methods, and index its lists."""
 
+import functools
 import operator
 from types import FunctionType
 from typing import Any
@@ -11,27 +12,32 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin, lower_cast, models, register_model
 from numba.np.arrayobj import populate_array
 
-from arena.compiler.backend import intrinsics
+from arena.compiler.backend import growing_lists, intrinsics, texts
+from arena.compiler.backend.admission import admit, kind_of
 from arena.compiler.backend.constants import INHERITED
 from arena.compiler.backend.intrinsics import WORD, assign, assign_back, word_at
+from arena.compiler.backend.optionals import UNGUARDED
 from arena.compiler.backend.passes import compiled
 from arena.compiler.layout import overrides, turn_type
 from arena.compiler.types import (
-    SCALARS,
+    IS_NONE,
     UNSET,
     Array,
-    Attribute,
     CannotCompile,
+    GrowingList,
     LayoutChanged,
     List,
-    Scalar,
+    Member,
     Struct,
     Tuple,
     Type,
     Widening,
+    has_owner,
+    size,
 )
 from arena.core.strategy import Strategy
 
+_HOLDABLE = "keep numbers, NumPy arrays, or lists and dictionaries of one type"
 SITES = types.Array(types.int64, 1, "C")
 
 
@@ -82,11 +88,17 @@ def type_of(kind: Type) -> Any:
     """The Numba type of a kind."""
     match kind:
         case Array(dtype, ndim, writable):
-            return types.Array(type_of(dtype), ndim, "C", readonly=not writable)
+            return types.Array(from_dtype(np.dtype(dtype)), ndim, "C", readonly=not writable)
         case Tuple(element, count):
             return types.UniTuple(type_of(element), count)
         case List():
             return ItemsType(kind)
+        case GrowingList(element):
+            return growing_lists.GrowingListType(kind, type_of(element))
+        case Member(cls):
+            return types.EnumMember(cls, types.int64)
+        case "text":
+            return types.unicode_type
         case Struct():
             return StructType(kind)
     return intrinsics.STREAM if kind == "stream" else from_dtype(np.dtype(kind))
@@ -105,35 +117,42 @@ def signatures() -> dict[str, Any]:
 
 def load(context: Any, builder: Any, kind: Type, base: Any, word: Any, rebindable: bool = False) -> Any:
     """The value of that kind which begins `word` words after `base`."""
+    start = word_at(builder, base, word)
+    match kind:
+        case Array():
+            return _load_array(context, builder, kind, start, rebindable)
+        case Tuple(element, count):
+            elements = [load(context, builder, element, start, index) for index in range(count)]
+            return context.make_tuple(builder, type_of(kind), elements)
+        case GrowingList(element):
+            load_element = functools.partial(load, context, builder, element)
+            return growing_lists.load(context, builder, type_of(kind), start, load_element)
+        case "text":
+            return texts.load(context, builder, start)
+        case "stream":
+            return intrinsics.stream_at(context, builder, builder.load(start))
+        case "bool":
+            return builder.trunc(builder.load(start), cgutils.bool_t)
+    return builder.load(word_at(builder, start, 0, context.get_value_type(type_of(kind))))
 
-    def read(index: int, as_type: Any = WORD, constant: bool = False) -> Any:
-        value = builder.load(word_at(builder, word_at(builder, base, word), index, as_type))
-        if constant:
+
+def _load_array(context: Any, builder: Any, kind: Array, start: Any, rebindable: bool) -> Any:
+    def read(index: int, as_type: Any = WORD) -> Any:
+        value = builder.load(word_at(builder, start, index, as_type))
+        if not rebindable:
             value.set_metadata("invariant.load", builder.module.add_metadata([]))
         return value
 
-    match kind:
-        case Array(dtype, ndim):
-            array = context.make_array(type_of(kind))(context, builder)
-            shape = [read(2 + axis, constant=not rebindable) for axis in range(ndim)]
-            strides = [WORD(np.dtype(dtype).itemsize)]
-            for extent in shape[:0:-1]:
-                strides.insert(0, builder.mul(strides[0], extent))
-            owner = read(1, cgutils.voidptr_t) if rebindable else None
-            data = read(0, array.data.type, constant=not rebindable)
-            populate_array(array, data, shape, strides, strides[-1], owner)
-            if rebindable:
-                context.nrt.incref(builder, type_of(kind), array._getvalue())
-            return array._getvalue()
-        case Tuple(element, count):
-            start = word_at(builder, base, word)
-            elements = [load(context, builder, element, start, index) for index in range(count)]
-            return context.make_tuple(builder, type_of(kind), elements)
-        case "stream":
-            return intrinsics.stream_at(context, builder, read(0))
-        case "bool":
-            return builder.trunc(read(0), cgutils.bool_t)
-    return read(0, context.get_value_type(type_of(kind)))
+    array = context.make_array(type_of(kind))(context, builder)
+    shape = [read(2 + axis) for axis in range(kind.ndim)]
+    strides = [WORD(np.dtype(kind.dtype).itemsize)]
+    for extent in shape[:0:-1]:
+        strides.insert(0, builder.mul(strides[0], extent))
+    owner = read(1, cgutils.voidptr_t) if rebindable else None
+    populate_array(array, read(0, array.data.type), shape, strides, strides[-1], owner)
+    if rebindable:
+        context.nrt.incref(builder, type_of(kind), array._getvalue())
+    return array._getvalue()
 
 
 def store(context: Any, builder: Any, kind: Type, start: Any, value: Any) -> None:
@@ -143,41 +162,19 @@ def store(context: Any, builder: Any, kind: Type, start: Any, value: Any) -> Non
         for index, element in enumerate(cgutils.unpack_tuple(builder, value)):
             store(context, builder, kind.element, word_at(builder, start, index), element)
         return
-    if isinstance(kind, Array):
+    if has_owner(kind):
         context.nrt.incref(builder, type_of(kind), value)
         owner = builder.load(word_at(builder, start, 1, cgutils.voidptr_t))
         context.nrt.decref(builder, types.MemInfoPointer(types.voidptr), owner)
+    if kind == "text":
+        words = texts.words(context, builder, value)
+    elif isinstance(kind, GrowingList):
+        words = [WORD(0), context.make_helper(builder, type_of(kind), value).meminfo]
+    elif isinstance(kind, Array):
         array = context.make_array(type_of(kind))(context, builder, value)
         words = [array.data, array.meminfo, *cgutils.unpack_tuple(builder, array.shape)]
     for index, word in enumerate(words):
         builder.store(word, word_at(builder, start, index, word.type))
-
-
-def _kind_of(numba_type: Any) -> Scalar | Array | None:
-    for scalar, family in zip(SCALARS, (types.Boolean, types.Integer, types.Float), strict=True):
-        if isinstance(numba_type, family):
-            return scalar
-        if isinstance(numba_type, types.Array) and numba_type.layout == "C" and numba_type.dtype == type_of(scalar):
-            return Array(scalar, numba_type.ndim, numba_type.mutable)
-    return None
-
-
-def _admit(place: Attribute | None, held: Type | None, assigned: Any, may_mix: bool) -> None:
-    """Let a value be assigned only if nothing of it is lost; have the place widened where that helps."""
-    assigned = types.unliteral(assigned)
-    needed = _kind_of(assigned)
-    if held in SCALARS and needed in SCALARS:
-        wider = SCALARS[max(SCALARS.index(held), SCALARS.index(needed))]
-        mixed = (held == "bool") != (needed == "bool")
-        if wider == held and (may_mix or not mixed):
-            return
-        if place:
-            raise LayoutChanged(Widening(place, wider, mixed))
-    elif held is not None and held != "stream" and type_of(held) == assigned:
-        return
-    elif place and needed and held is None:
-        raise LayoutChanged(Widening(place, needed, mixed=False))
-    raise CannotCompile(f"{place[1] if place else 'a list'} is assigned a value of another type than it starts with")
 
 
 def _member(layout: Struct, name: str) -> object:
@@ -204,12 +201,15 @@ class StructAttributes(templates.AttributeTemplate):
 
     def generic_resolve(self, owner: StructType, name: str) -> Any:
         layout = owner.layout
+        name = name.removesuffix(UNGUARDED)
         if name in layout.slots:
             return type_of(layout.slots[name][1])
         if name in dict(layout.constants):
-            raise CannotCompile(f"{name} is None or a text, and so can only be read as an attribute of self")
+            raise CannotCompile(
+                f"reads {name}, which is None or a text, from outside; read it in a method of its own class"
+            )
         if what := dict(layout.left_out).get(name):
-            raise CannotCompile(f"{name} is {what}; machine code holds numbers, NumPy arrays and lists of fixed length")
+            raise CannotCompile(f"uses {name}, which is {what}; {_HOLDABLE}")
         if (method := _method(layout, name)) is None:
             return None
         if isinstance(_member(layout, name), property):
@@ -245,6 +245,11 @@ def _call_method(context: Any, builder: Any, signature: Any, values: Any) -> Any
 @imputils.lower_getattr_generic(StructType)
 def _get_attribute(context: Any, builder: Any, owner: StructType, value: Any, name: str) -> Any:
     layout = owner.layout
+    if name + IS_NONE in layout.slots:
+        is_none = load(context, builder, "bool", value, layout.slots[name + IS_NONE][0])
+        with cgutils.if_unlikely(builder, is_none):
+            context.call_conv.return_user_exc(builder, TypeError)
+    name = name.removesuffix(UNGUARDED)
     if name not in layout.slots:
         getter = _method(layout, name)
         signature = getter.get_call_type(context.typing_context, (owner,), {})
@@ -267,17 +272,43 @@ class Assign(templates.AbstractTemplate):
         if not isinstance(owner, StructType) or not isinstance(literal, types.StringLiteral):
             return None
         layout, name = owner.layout, literal.literal_value
-        if name in dict(layout.constants):
-            raise CannotCompile(f"{name} starts as None or a text, which cannot change; start it as a number")
-        if what := dict(layout.left_out).get(name):
-            raise CannotCompile(f"{name} starts as {what}; start it as a number or a NumPy array")
+        _check_assignable(layout, name.removesuffix(IS_NONE))
+        if value == types.none or name.endswith(IS_NONE):
+            _admit_none(layout, name.removesuffix(IS_NONE))
+            return types.none(owner, literal, types.unliteral(value))
+        place = layout.cls.__name__, name
         kind = layout.slots[name][1] if name in layout.slots else None
-        if overrides(layout.cls, "__setattr__") or (kind is None and hasattr(layout.cls, name)):
-            raise CannotCompile(f"{layout.cls.__name__} has rules of its own for assigning {name}")
-        if not layout.checked and (kind is None or isinstance(kind, Array)):
-            raise CannotCompile(f"{name} of {layout.cls.__name__} cannot be assigned during play")
-        _admit((layout.cls.__name__, name), kind, value, may_mix=name in layout.mixed or not layout.checked)
+        if isinstance(kind, GrowingList) and isinstance(value, types.List):
+            growing_lists.admit_list(type_of(kind), value)
+            return types.none(owner, literal, value)
+        if isinstance(dict(layout.constants).get(name), str) and kind_of(value) != "text":
+            raise CannotCompile(f"gives {name}, which starts as a text, another type; keep to one type")
+        admit(place, kind, kind and type_of(kind), value, may_mix=name in layout.mixed or not layout.checked)
         return types.none(owner, literal, type_of(layout.slots[name][1]))
+
+
+def _check_assignable(layout: Struct, name: str) -> None:
+    if what := dict(layout.left_out).get(name):
+        raise CannotCompile(f"assigns {name}, which starts as {what}; {_HOLDABLE}")
+    kind = layout.slots[name][1] if name in layout.slots else None
+    is_new = kind is None and name not in dict(layout.constants)
+    if overrides(layout.cls, "__setattr__") or (is_new and hasattr(layout.cls, name)):
+        raise CannotCompile(f"assigns {name} by a setter of {layout.cls.__name__}; assign a plain attribute")
+    if not layout.checked and (kind is None or has_owner(kind)):
+        raise CannotCompile(f"assigns {name} of {layout.cls.__name__}, which is fixed; keep an attribute of your own")
+
+
+def _admit_none(layout: Struct, name: str) -> None:
+    """Have an attribute laid out so that it can be None, unless it is already."""
+    place = layout.cls.__name__, name
+    constants = dict(layout.constants)
+    if name + IS_NONE in layout.slots or constants.get(name, "") is None:
+        return
+    if name in constants:
+        raise LayoutChanged(Widening(place, "text", optional=True))
+    if not layout.checked or name not in layout.slots or name in layout.late:
+        raise CannotCompile(f"sets {name} to None; give it its first value in start")
+    raise LayoutChanged(Widening(place, optional=True))
 
 
 @templates.infer_global(assign_back)
@@ -297,18 +328,24 @@ def _assign_back(context: Any, builder: Any, signature: Any, values: Any) -> Any
 
 @lower_builtin(assign, StructType, types.StringLiteral, types.Any)
 def _assign(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    word, kind = signature.args[0].layout.slots[signature.args[1].literal_value]
-    store(context, builder, kind, word_at(builder, values[0], word), values[2])
+    slots = signature.args[0].layout.slots
+    name = signature.args[1].literal_value
+    is_none = signature.args[2] == types.none
+    if name + IS_NONE in slots:
+        builder.store(WORD(int(is_none)), word_at(builder, values[0], slots[name + IS_NONE][0]))
+    if name in slots and not is_none:
+        word, kind = slots[name]
+        store(context, builder, kind, word_at(builder, values[0], word), values[2])
     return context.get_dummy_value()
 
 
-def _element(context: Any, builder: Any, items: Any, index: Any) -> Any:
+def _element(context: Any, builder: Any, kind: List, items: Any, index: Any) -> Any:
     length = builder.load(word_at(builder, items, 0))
     index = builder.select(builder.icmp_signed("<", index, WORD(0)), builder.add(index, length), index)
     if context.enable_boundscheck:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
             context.call_conv.return_user_exc(builder, IndexError, ("list index out of range",))
-    return word_at(builder, word_at(builder, items, 1), index)
+    return word_at(builder, word_at(builder, items, 1), builder.mul(index, WORD(size(kind.element))))
 
 
 @templates.infer_global(len)
@@ -331,7 +368,9 @@ class SetItem(templates.AbstractTemplate):
     def generic(self, arguments: Any, keywords: Any) -> Any:
         items, index, value = arguments
         if isinstance(items, ItemsType) and isinstance(index, types.Integer) and items.kind.writable:
-            _admit(items.kind.place, items.kind.element, value, may_mix=items.kind.mixed)
+            if has_owner(items.kind.element):
+                raise CannotCompile("replaces an array or a list within a list; change it in place, as in x[i][:] = y")
+            admit(items.kind.place, items.kind.element, items.dtype, value, may_mix=items.kind.mixed)
             return types.none(items, types.int64, items.dtype)
         return None
 
@@ -343,12 +382,14 @@ def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 @lower_builtin(operator.getitem, ItemsType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return load(context, builder, signature.args[0].kind.element, _element(context, builder, *values), 0)
+    kind = signature.args[0].kind
+    return load(context, builder, kind.element, _element(context, builder, kind, *values), 0)
 
 
 @lower_builtin(operator.setitem, ItemsType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    store(context, builder, signature.args[0].kind.element, _element(context, builder, *values[:2]), values[2])
+    kind = signature.args[0].kind
+    store(context, builder, kind.element, _element(context, builder, kind, *values[:2]), values[2])
     return context.get_dummy_value()
 
 
@@ -369,4 +410,6 @@ def _next(context: Any, builder: Any, signature: Any, values: Any, result: Any) 
     with builder.if_then(valid):
         following = builder.add(passed, WORD(1))
         builder.store(following, word_at(builder, values[0], 1))
-        result.yield_(load(context, builder, signature.args[0].items.kind.element, items, following))
+        element = signature.args[0].items.kind.element
+        word = builder.mul(passed, WORD(size(element)))
+        result.yield_(load(context, builder, element, word_at(builder, items, 1), word))

@@ -1,6 +1,7 @@
 """Compiles one plain function, first rewriting whatever Numba would run differently from Python."""
 
 import dis
+import enum
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -8,14 +9,17 @@ import numba
 from numba.core import compiler, ir, postproc, typed_passes, untyped_passes
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
-from arena.compiler.backend import distributions, python_semantics
+from arena.compiler.backend import distributions, draws, python_semantics, sequences
 from arena.compiler.backend.arithmetic import LowerExactly
 from arena.compiler.backend.constants import FoldConstants
+from arena.compiler.backend.container_uses import CallContainers
+from arena.compiler.backend.generators import without_generators
 from arena.compiler.backend.intrinsics import assign, assign_back, poll
 from arena.compiler.backend.library import IROnlyLibrary
+from arena.compiler.backend.notes import Refusal
+from arena.compiler.backend.optionals import GuardOptionals
 from arena.compiler.backend.refusals import Refuse
 from arena.compiler.fingerprint import Fingerprint
-from arena.compiler.types import CannotCompile
 
 _dispatchers: dict[tuple[FunctionType, str, bool], Any] = {}
 
@@ -25,10 +29,9 @@ def compiled(function: FunctionType, checked: bool) -> Any:
     # A dispatcher reads its function's globals whenever it compiles, so it cannot serve an equal function elsewhere.
     key = function, Fingerprint(function).digest, checked
     if key not in _dispatchers:
-        if any(instruction.opname == "PUSH_EXC_INFO" for instruction in dis.get_instructions(function)):
-            raise CannotCompile("it catches exceptions")
+        _refuse_try(function)
         _dispatchers[key] = numba.njit(
-            function,
+            without_generators(function) if checked else function,
             pipeline_class=_Pipeline,
             boundscheck=checked,
             error_model="python" if checked else "numpy",
@@ -38,6 +41,15 @@ def compiled(function: FunctionType, checked: bool) -> Any:
             no_cfunc_wrapper=True,
         )
     return _dispatchers[key]
+
+
+def _refuse_try(function: FunctionType) -> None:
+    line = function.__code__.co_firstlineno
+    for instruction in dis.get_instructions(function):
+        if instruction.opname == "PUSH_EXC_INFO":
+            place = ir.Loc(function.__code__.co_filename, line)
+            raise Refusal("is inside try or with; test for the case with if instead", place)
+        line = (instruction.positions and instruction.positions.lineno) or line
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -97,7 +109,7 @@ class _Rewrite(FunctionPass):
         if operation == "getattr":
             self.methods[statement.target.name] = value
         if operation == "getattr" and value.attr in python_semantics.ORDERS_TIES:
-            raise CannotCompile(f"{value.attr} orders ties otherwise in machine code; use arena.top_k")
+            raise Refusal(f"uses {value.attr}, which orders ties otherwise in machine code; use arena.top_k", place)
         return statement
 
     def stricter(self, value: Any, place: Any) -> Any:
@@ -108,8 +120,10 @@ class _Rewrite(FunctionPass):
             and called in python_semantics.FUNCTIONS
         ):
             if called is round and len(value.args) + len(value.kws) > 1:
-                raise CannotCompile("round with digits rounds halves otherwise in machine code; use np.round")
+                raise Refusal("rounds to digits, which machine code does otherwise; use np.round", place)
             return self.call(python_semantics.FUNCTIONS[called], value.args, place)
+        if value.op == "call" and (general := self.generalised(value, place)):
+            return general
         if value.op == "call" and (domain := self.domain_of(value.func)):
             is_allowed = self.emit(ir.Global("is_allowed", domain, place))
             answer = self.emit(ir.Expr.call(is_allowed, value.args, value.kws, place, value.vararg))
@@ -120,6 +134,27 @@ class _Rewrite(FunctionPass):
             operand = self.emit(self.call(python_semantics.unaliased, [value.rhs], place))
             return ir.Expr.inplace_binop(value.fn, value.immutable_fn, value.lhs, operand, place)
         return value
+
+    def generalised(self, call: Any, place: Any) -> Any:
+        """A call in a form that takes lists and arrays wherever Python does, if Numba's own does not."""
+        if call.vararg or not call.args:
+            return None
+        called = self.constants.get(call.func.name)
+        if callable(called) and called in sequences.REDUCTIONS and not call.kws:
+            function = compiled(sequences.REDUCTIONS[called], checked=True)
+            return self.call(function, call.args, place)
+        if callable(called) and called in sequences.OF_ARRAYS:
+            array = self.emit(self.call(sequences.as_array, call.args[:1], place))
+            return ir.Expr.call(call.func, [array, *call.args[1:]], call.kws, place)
+        method = self.methods.get(call.func.name)
+        if method is None or not self.is_rng(method.value):
+            return None
+        draw = draws.find(method.attr, len(call.args), [name for name, _ in call.kws])
+        return draw and self.call(draw, [method.value, *call.args, *(value for _, value in call.kws)], place)
+
+    def is_rng(self, variable: Any) -> bool:
+        attribute = self.methods.get(variable.name)
+        return bool((attribute.attr if attribute else variable.unversioned_name) == "rng")
 
     def domain_of(self, function: Any) -> Any:
         """The check of its parameters, if a variable holds a method that is named as a distribution."""
@@ -134,10 +169,12 @@ class _Rewrite(FunctionPass):
         home = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", None)
         home = str(home or type(getattr(value, "__self__", None)).__module__)
         if home in ("random", "_random") or home.startswith("numpy.random"):
-            raise CannotCompile("it draws from a global generator, where machine code needs self.rng")
+            raise Refusal("draws from a global generator; use self.rng", statement.loc)
         if value is print:
-            raise CannotCompile(f"it calls {name}()")
-        if isinstance(value, type) and not self.is_known(value) and not issubclass(value, BaseException):
+            raise Refusal("prints; take that out, and see the moves with arena.replay", statement.loc)
+        if isinstance(value, enum.IntEnum):
+            statement.value = ir.Const(int(value), statement.loc)
+        elif isinstance(value, type) and not self.is_known(value) and not issubclass(value, BaseException):
             statement.value = ir.Const(None, statement.loc)  # only its attributes can be used
         elif isinstance(value, FunctionType) and not self.is_known(value):
             statement.value = ir.Global(name, compiled(value, self.state.flags.boundscheck), statement.loc)
@@ -171,7 +208,9 @@ class _Pipeline(compiler.CompilerBase):
         self.state.library = IROnlyLibrary(self.state.targetctx.codegen(), "draft")
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         pipeline.add_pass_after(FoldConstants, untyped_passes.InlineClosureLikes)
-        pipeline.add_pass_after(_Rewrite, FoldConstants)
+        pipeline.add_pass_after(GuardOptionals, FoldConstants)
+        pipeline.add_pass_after(CallContainers, GuardOptionals)
+        pipeline.add_pass_after(_Rewrite, CallContainers)
         pipeline.add_pass_after(Refuse, typed_passes.NopythonTypeInference)
         own_passes = {typed_passes.NopythonTypeInference: _InferTypes, typed_passes.NativeLowering: LowerExactly}
         pipeline.passes = [(own_passes.get(step, step), text) for step, text in pipeline.passes]

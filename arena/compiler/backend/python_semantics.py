@@ -5,6 +5,7 @@ import operator
 from typing import Any
 
 import numba
+import numpy as np
 from numba import types
 from numba.extending import overload
 
@@ -23,7 +24,7 @@ def _with_finite_argument(function: Any) -> Any:
     def checked(*arguments: Any) -> Any:
         if not abs(1.0 * arguments[0]) < 2.0**63:
             raise ArithmeticError
-        return function(*arguments)
+        return np.int64(function(*arguments))
 
     return numba.njit(checked)
 

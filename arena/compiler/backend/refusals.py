@@ -8,9 +8,12 @@ from numba import types
 from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
 
+from arena.compiler.backend import list_refusals, narrow_integers
 from arena.compiler.backend.distributions import DRAWS
 from arena.compiler.backend.intrinsics import StreamType, assign
-from arena.compiler.types import CannotCompile
+from arena.compiler.backend.notes import Refusal
+from arena.compiler.backend.optionals import UNGUARDED
+from arena.compiler.containers import Deque, Dictionary
 from arena.core.turn import Turn
 
 _SUMS = (operator.add, operator.iadd, operator.sub, operator.isub)
@@ -29,11 +32,12 @@ class Refuse(FunctionPass):
         statements = [statement for block in state.func_ir.blocks.values() for statement in block.body]
         function = _TypedFunction(statements, state.typemap)
         for statement in statements:
-            reason = function.rounding(statement)
+            reason = list_refusals.difference(statement, state.typemap) or function.rounding(statement)
             if state.flags.boundscheck:
                 reason = reason or function.difference(statement)
+                reason = reason or narrow_integers.difference(statement, state)
             if reason:
-                raise CannotCompile(f"line {statement.loc.line} {reason}")
+                raise Refusal(reason, statement.loc)
         return False
 
 
@@ -60,8 +64,12 @@ class _TypedFunction:
         return getattr(self._type(assignment.value.value), "layout", None)
 
     def _may_be_truth(self, assignment: Any) -> bool:
-        is_mixed = assignment.value.attr in self._layout(assignment).mixed if self._is_field(assignment) else False
-        return is_mixed or isinstance(self._type(assignment.target), types.Boolean)
+        if (
+            self._is_field(assignment)
+            and assignment.value.attr.removesuffix(UNGUARDED) in self._layout(assignment).mixed
+        ):
+            return True
+        return isinstance(self._type(assignment.target), types.Boolean)
 
     def _is_field(self, assignment: Any) -> bool:
         return hasattr(self._layout(assignment), "mixed")
@@ -85,7 +93,7 @@ class _TypedFunction:
         """Why a statement would round a float that Python keeps."""
         if isinstance(statement, ir.SetItem | ir.StaticSetItem):
             target = statement.target
-            is_float = isinstance(self._element(statement.value), types.Float)
+            is_float = isinstance(self._type(statement.value), types.Float)
             is_rounded = is_float and not isinstance(self._type(target), types.Array)
         elif _operation(statement) == "inplace_binop":
             target = statement.value.lhs
@@ -95,11 +103,13 @@ class _TypedFunction:
         else:
             return None
         if is_rounded and not isinstance(self._element(target), types.Float):
-            return "puts a float among integers"
+            return "puts a float among integers; make the array or list of floats, or use int()"
         return None
 
     def difference(self, statement: Any) -> str | None:
         """Why a user's statement could mean something else in machine code."""
+        if any(self._is_borrowed(variable) for variable in self._kept(statement)):
+            return "keeps an array of the turn, which the next round overwrites; keep a .copy()"
         if isinstance(statement, ir.SetItem):
             return self._indexing(statement.target, statement.index)
         value: Any = getattr(statement, "value", None)
@@ -113,25 +123,58 @@ class _TypedFunction:
             case "getitem":
                 return self._indexing(value.value, value.index)
             case "getattr" if isinstance(self._type(value.value), StreamType) and value.attr not in _STREAM_METHODS:
-                return f"uses rng.{value.attr}, which machine code does not have"
-            case "call" if getattr(self._type(value.func), "typing_key", None) is assign:
-                kept = value.args[2]
-                if kept.name in self._borrowed and isinstance(self._type(kept), types.Array):
-                    return "keeps an array of the turn, which the next round overwrites; keep a .copy()"
+                return f"uses rng.{value.attr}, which machine code does not have; build the draw from rng.random()"
+            case "call":
+                return self._call(value)
         return None
+
+    def _is_borrowed(self, variable: Any) -> bool:
+        return variable.name in self._borrowed and isinstance(self._type(variable), types.Array)
+
+    def _kept(self, statement: Any) -> list[Any]:
+        """The variables that a statement puts in an attribute, a list, a deque or a dictionary."""
+        if isinstance(statement, ir.SetItem | ir.StaticSetItem):
+            return [] if isinstance(self._type(statement.target), types.Array) else [statement.value]
+        if _operation(statement) == "build_list":
+            return list(statement.value.items)
+        if _operation(statement) != "call":
+            return []
+        called = self._type(statement.value.func)
+        receiver = getattr(called, "this", None)
+        is_container = (owner := getattr(receiver, "owner", None)) and issubclass(owner.layout.cls, Deque | Dictionary)
+        keeps = is_container or isinstance(receiver, types.List) or getattr(called, "typing_key", None) is assign
+        return list(statement.value.args) if keeps else []
+
+    def _call(self, call: Any) -> str | None:
+        called = self._type(call.func)
+        function = getattr(called, "typing_key", None)
+        is_sorting = function is sorted or isinstance(getattr(called, "this", None), types.List)
+        if is_sorting and "key" in dict(call.kws):
+            return "sorts by a key, which orders ties otherwise in machine code; use arena.top_k"
+        if function is repr or (function is str and not all(map(self._is_spelled_alike, call.args))):
+            return "makes a text of what is not a whole number; use a tuple of the values"
+        return None
+
+    def _is_spelled_alike(self, variable: Any) -> bool:
+        return self._type(variable) in (types.int64, types.unicode_type) and variable.name not in self._truths
 
     def _arithmetic(self, expression: Any) -> str | None:
         operands = expression.lhs, expression.rhs
         elements = [types.unliteral(self._element(operand)) for operand in operands]
-        if expression.fn in (operator.is_, operator.is_not) and types.none not in elements:
+        is_by_value = all(isinstance(self._type(operand), types.EnumMember) for operand in operands)
+        if expression.fn in (operator.is_, operator.is_not) and types.none not in elements and not is_by_value:
             return "compares by is; use == instead"
         if expression.fn in _SUMS and all(operand.name in self._truths for operand in operands):
             return "adds or subtracts two truth values, which NumPy does otherwise than Python; put one in int()"
         if expression.fn in _EQUALITIES and elements.count(types.unicode_type) == 1:
-            return "compares a number with a text"
+            return "compares a number with a text; actions are numbers, so compare with 0 or 1"
         for element in elements:
+            if element in narrow_integers.NARROW_TYPES and expression.fn in narrow_integers.COMPARISONS:
+                continue
             if isinstance(element, types.Integer | types.Float) and element not in (types.int64, types.float64):
-                return f"computes with a {element}; use int and float, and numbers below 2**63"
+                return (
+                    "computes with a NumPy number of a special size; put it in int() or float(), and stay below 2**63"
+                )
         return None
 
     def _indexing(self, container: Any, index: Any) -> str | None:
