@@ -314,6 +314,11 @@ class ChangesAType(Remembers, compiled=True):
         return int(move == 1)
 
 
+class LoopsOverASet(Remembers, compiled=True):
+    def act(self):
+        return max(set(self.history), key=self.history.count)
+
+
 class Tries(Remembers, compiled=True):
     def act(self):
         try:
@@ -333,6 +338,7 @@ class Tries(Remembers, compiled=True):
         (UsesASet, "self.others", "which is a set"),
         (CallsTheUnknown, "np.einsum", "calls einsum"),
         (ChangesAType, "move", "gives move values of different types"),
+        (LoopsOverASet, "set(self.history)", "use sorted()"),
         (Tries, "self.history[-2]", "with if instead"),
     ],
 )
@@ -344,6 +350,19 @@ def test_a_note_quotes_the_line_and_says_what_to_write(strategy, quoted, advice)
     assert advice in note
     assert not any(word in note.lower() for word in ("numba", "int64", "unicode"))
     assert results.matches.equals(play(strategy, "python").matches)
+
+
+class KeepsAHugeNumberAmongFloats(arena.Strategy, compiled=True):
+    def start(self, seat):
+        self.values = [0.5]
+
+    def act(self):
+        self.values.append(2**60 + 1)
+        return int(self.values[-1] % 2)
+
+
+def test_a_whole_number_is_not_rounded_to_fit_a_list_of_floats():
+    assert play(KeepsAHugeNumberAmongFloats).matches.equals(play(KeepsAHugeNumberAmongFloats, "python").matches)
 
 
 SEEN = {0: 0}

@@ -4,7 +4,7 @@ import operator
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, lowering, typed_passes
+from numba.core import cgutils, ir, lowering, typed_passes
 from numba.core.compiler_machinery import register_pass
 
 from arena.compiler.backend.intrinsics import WORD
@@ -31,6 +31,8 @@ class _ExactLower(lowering.Lower):
 
     def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
         element = getattr(self.typeof(target.name), "dtype", None)
+        if not isinstance(self.typeof(target.name), types.Array):
+            self._check_conversion(value, element)
         if element in NARROW_TYPES:
             number = self.context.cast(self.builder, self.loadvar(value.name), self.typeof(value.name), types.int64)
             self._raise_if(self.builder.icmp_signed("<", number, WORD(element.minval)))
@@ -81,8 +83,22 @@ class _ExactLower(lowering.Lower):
         has_float = any(isinstance(kind, types.Float) for kind in kinds)
         if (len(integers) == 2 and operation in _DIVISIONS) or (has_float and operation in COMPARISONS):
             for integer in integers:
-                shifted = self.builder.add(integer, WORD(EXACT_IN_FLOAT))
-                self._raise_if(self.builder.icmp_unsigned(">", shifted, WORD(2 * EXACT_IN_FLOAT)))
+                self._require_exact_in_float(integer)
+
+    def _cast_var(self, variable: Any, wanted: Any) -> Any:
+        self._check_conversion(variable, wanted)
+        return super()._cast_var(variable, wanted)
+
+    def _check_conversion(self, variable: Any, wanted: Any) -> None:
+        """Raise if a whole number is about to be passed or kept as a float that is not equal to it."""
+        if isinstance(variable, ir.Var) and self.context.enable_boundscheck and wanted == types.float64:
+            given = self.typeof(variable.name)
+            if types.unliteral(given) == types.int64:
+                self._require_exact_in_float(self.loadvar(variable.name))
+
+    def _require_exact_in_float(self, integer: Any) -> None:
+        shifted = self.builder.add(integer, WORD(EXACT_IN_FLOAT))
+        self._raise_if(self.builder.icmp_unsigned(">", shifted, WORD(2 * EXACT_IN_FLOAT)))
 
     def _raise_if(self, condition: Any) -> None:
         with cgutils.if_unlikely(self.builder, condition):

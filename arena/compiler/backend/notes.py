@@ -38,11 +38,20 @@ _REASONS = {
     r"Cannot unify .* for '([A-Za-z]\w*)": "gives {} values of different types; use a variable for each type",
     r"Cannot unify": "has values of different types in one place; keep to one type",
     r"Cannot infer the type|imprecise type": "makes an empty container of unknown type; make it in start",
+    r"BoundFunction\(arena\.method for [^)]*\.([a-z]\w*)\)": (
+        "calls {} in a way that machine code cannot; give every argument, such as the default of get"
+    ),
     r"BoundFunction\(\(<class '[\w.]+'>, '(\w+)'\)|BoundFunction\(\w+\.(\w+) for": (
         "calls {} with arguments that machine code does not take; pass plain numbers, one call at a time"
     ),
     r"Function\(<built-in function (?:getitem|setitem)>|static_[gs]etitem": (
         "indexes in a way that machine code cannot; index an array or a list by a whole number"
+    ),
+    r"Function\(<built-in function (?:eq|ne|lt|le|gt|ge|contains)>": (
+        "compares values that machine code cannot compare; compare numbers, or two lists, or two tuples"
+    ),
+    r"Function\(<built-in function i?(?:add|sub|mul|truediv|floordiv|mod)>": (
+        "computes with values that machine code cannot combine; use numbers and NumPy arrays"
     ),
     r"Function\(<(?:built-in function|function|class|ufunc) '?([A-Za-z]\w*)": (
         f"applies {{}} to values that machine code cannot apply it to; {_SIMPLER}"

@@ -18,6 +18,8 @@ from arena.core.turn import Turn
 
 _SUMS = (operator.add, operator.iadd, operator.sub, operator.isub)
 _EQUALITIES = (operator.eq, operator.ne, operator.contains)
+_UNORDERED = (len, bool, sorted, min, max, "set.add")
+_SET_ORDER = "goes through a set, whose order is another in machine code; use sorted() of it"
 _INDEXING = ("getitem", "static_getitem")
 
 
@@ -114,6 +116,10 @@ class _TypedFunction:
             return self._indexing(statement.target, statement.index)
         value: Any = getattr(statement, "value", None)
         match _operation(statement):
+            case "build_map":
+                return "makes a dictionary during play; make it in start, or as an attribute of the class"
+            case "getiter" | "exhaust_iter" if isinstance(self._type(value.value), types.Set):
+                return _SET_ORDER
             case "phi" if any(source is ir.UNDEFINED for source in value.incoming_values):
                 return f"may read {statement.target.unversioned_name} before it has a value; give it one first"
             case "unary" if value.fn in (operator.invert, operator.neg) and value.value.name in self._truths:
@@ -148,6 +154,9 @@ class _TypedFunction:
     def _call(self, call: Any) -> str | None:
         called = self._type(call.func)
         function = getattr(called, "typing_key", None)
+        operands = [getattr(called, "this", None), *map(self._type, call.args)]
+        if any(isinstance(operand, types.Set) for operand in operands) and function not in _UNORDERED:
+            return _SET_ORDER
         is_sorting = function is sorted or isinstance(getattr(called, "this", None), types.List)
         if is_sorting and "key" in dict(call.kws):
             return "sorts by a key, which orders ties otherwise in machine code; use arena.top_k"
