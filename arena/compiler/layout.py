@@ -89,6 +89,7 @@ class MemoryImage:
         self._frozen = frozen
         self._widened = {widening.place: widening.kind for widening in widenings if widening.kind}
         self._optional = {widening.place for widening in widenings if widening.optional}
+        self._rebound = {widening.place for widening in widenings if widening.rebound}
         self._growing = {widening.place for widening in widenings if widening.grows}
         self._mixed = {widening.place for widening in widenings if widening.mixed}
         self._placed: dict[int, tuple[Type, int]] = dict(parent._placed) if parent else {}
@@ -284,9 +285,9 @@ class MemoryImage:
             fields.append((name, kind))
             words += [UNSET] + [0] * (types.size(kind) - 1)
         mixed = sorted(name for owner, name in self._mixed if owner == cls.__name__)
-        layout = Struct(
-            cls, code.digest, self._checked, tuple(fields), tuple(late), tuple(left_out), tuple(mixed), tuple(constants)
-        )
+        rebound = sorted(name for owner, name in self._rebound if owner == cls.__name__)
+        details = (tuple(late), tuple(left_out), tuple(mixed), tuple(constants), tuple(rebound))
+        layout = Struct(cls, code.digest, self._checked, tuple(fields), *details)
         return layout, words
 
     def _field(self, value: Any, place: Attribute) -> tuple[Type, list[int]]:

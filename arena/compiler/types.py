@@ -83,11 +83,21 @@ class Struct:
     left_out: tuple[tuple[str, str], ...] = ()  # attributes that have no kind, each with what it is
     mixed: tuple[str, ...] = ()  # attributes that in Python hold now a truth value, now a number
     constants: tuple[tuple[str, str | None], ...] = ()  # attributes that are part of the machine code
+    rebound: tuple[str, ...] = ()  # arrays that play assigns anew; the others keep their address and shape
 
     @functools.cached_property
     def key(self) -> str:
         """A name that two structs share only if the same machine code serves both."""
-        facts = (self.code, self.checked, self.fields, self.late, self.left_out, self.mixed, self.constants)
+        facts = (
+            self.code,
+            self.checked,
+            self.fields,
+            self.late,
+            self.left_out,
+            self.mixed,
+            self.constants,
+            self.rebound,
+        )
         return f"{self.cls.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"
 
     @property
@@ -124,7 +134,7 @@ class Widening:
     """What an attribute turns out to need: a float though it starts as 0, or a place though `start` sets none.
 
     It is `mixed` if it holds both truth values and numbers, `optional` if it is None at times, and `grows` if it is
-    a list that needs more than reading and writing its elements.
+    a list that needs more than reading and writing its elements. It is `rebound` if play assigns it another array.
     """
 
     place: Attribute
@@ -132,6 +142,7 @@ class Widening:
     mixed: bool = False
     optional: bool = False
     grows: bool = False
+    rebound: bool = False
 
     def to_json(self) -> bytes:
         """The form in which it is cached."""

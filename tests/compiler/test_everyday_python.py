@@ -379,3 +379,17 @@ class SharesATable(arena.Strategy, compiled=True):
 
 def test_a_global_dictionary_is_changed_only_by_the_interpreter():
     assert "is interpreted" in play(SharesATable).notes[0]
+
+
+class CountsWithoutEnd(arena.Strategy, compiled=True):
+    def act(self):
+        for tries in range(10**15):
+            if self.rng.random() < 0.5:
+                return tries % 2
+        return 0
+
+
+def test_a_range_too_long_for_ctrl_c_to_wait_for_is_left_to_the_interpreter():
+    results = play(CountsWithoutEnd)
+    assert "is interpreted" in results.notes[0]
+    assert results.matches.equals(play(CountsWithoutEnd, "python").matches)

@@ -260,7 +260,7 @@ def _get_attribute(context: Any, builder: Any, owner: StructType, value: Any, na
             builder, builder.icmp_signed("==", builder.load(word_at(builder, value, word)), WORD(UNSET))
         ):
             context.call_conv.return_user_exc(builder, AttributeError, (name,))
-    return load(context, builder, kind, value, word, rebindable=layout.checked)
+    return load(context, builder, kind, value, word, rebindable=name in layout.rebound)
 
 
 @templates.infer_global(assign)
@@ -284,6 +284,8 @@ class Assign(templates.AbstractTemplate):
         if isinstance(dict(layout.constants).get(name), str) and kind_of(value) != "text":
             raise CannotCompile(f"gives {name}, which starts as a text, another type; keep to one type")
         admit(place, kind, kind and type_of(kind), value, may_mix=name in layout.mixed or not layout.checked)
+        if isinstance(kind, Array) and name not in layout.rebound:
+            raise LayoutChanged(Widening(place, rebound=True))
         return types.none(owner, literal, type_of(layout.slots[name][1]))
 
 

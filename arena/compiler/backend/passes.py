@@ -14,10 +14,11 @@ from arena.compiler.backend.arithmetic import LowerExactly
 from arena.compiler.backend.constants import FoldConstants
 from arena.compiler.backend.container_uses import CallContainers
 from arena.compiler.backend.generators import without_generators
-from arena.compiler.backend.intrinsics import assign, assign_back, poll
+from arena.compiler.backend.intrinsics import assign, assign_back
 from arena.compiler.backend.library import IROnlyLibrary
 from arena.compiler.backend.notes import Refusal
 from arena.compiler.backend.optionals import GuardOptionals
+from arena.compiler.backend.polling import PollInLoops
 from arena.compiler.backend.refusals import Refuse
 from arena.compiler.fingerprint import Fingerprint
 
@@ -62,7 +63,6 @@ class _Rewrite(FunctionPass):
     def run_pass(self, state: Any) -> bool:
         function = state.func_ir
         graph = numba.core.ir_utils.compute_cfg_from_blocks(function.blocks)
-        loop_heads = graph.loops() if state.flags.boundscheck else {}
         self.state, self.constants = state, dict[str, Any]()
         self.methods: dict[str, Any] = {}  # the expression behind each variable that holds an attribute
         self.updated: set[str] = set()  # the variables that hold the result of `owner.name += ...`
@@ -72,8 +72,6 @@ class _Rewrite(FunctionPass):
                 block.body = [ir.StaticRaise(RuntimeError, None, block.terminator.loc)]
             statements, self.block = block.body, block
             block.body = []
-            if label in loop_heads:
-                self.emit(self.call(poll, [], block.loc))
             for statement in statements:
                 block.body.append(self.rewritten(statement))
         function._definitions = numba.core.ir_utils.build_definitions(function.blocks)
@@ -210,7 +208,8 @@ class _Pipeline(compiler.CompilerBase):
         pipeline.add_pass_after(FoldConstants, untyped_passes.InlineClosureLikes)
         pipeline.add_pass_after(GuardOptionals, FoldConstants)
         pipeline.add_pass_after(CallContainers, GuardOptionals)
-        pipeline.add_pass_after(_Rewrite, CallContainers)
+        pipeline.add_pass_after(PollInLoops, CallContainers)
+        pipeline.add_pass_after(_Rewrite, PollInLoops)
         pipeline.add_pass_after(Refuse, typed_passes.NopythonTypeInference)
         own_passes = {typed_passes.NopythonTypeInference: _InferTypes, typed_passes.NativeLowering: LowerExactly}
         pipeline.passes = [(own_passes.get(step, step), text) for step, text in pipeline.passes]
