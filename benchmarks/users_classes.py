@@ -66,7 +66,7 @@ def users_copy(built_in: type, folder: Path) -> type:
 
 def nanoseconds(game: str, cls: type) -> float:
     """The time of one round of self-play."""
-    return 1e9 / pace(game, {"row": cls, "column": cls}, ROUNDS, duration=0.15, engine="compiled", workers=1)
+    return 1e9 / pace(game, {"row": cls, "column": cls}, ROUNDS, duration=0.15, runs=7, engine="compiled", workers=1)
 
 
 def main() -> None:

@@ -346,7 +346,7 @@ def _numbers(values: Sequence[Any], floor: Type | None) -> tuple[Type, list[int]
     types = set(map(type, values))
     if floor == "float64" or any(issubclass(kind, float) for kind in types):
         if any(not isinstance(value, float) and abs(int(value)) > EXACT_IN_FLOAT for value in values):
-            raise CannotCompile("an attribute holds both fractions and a whole number that no float holds exactly")
+            raise CannotCompile("an attribute holds both fractions and a whole number above 2**53; keep them apart")
         return "float64", list(struct.unpack(f"{len(values)}q", struct.pack(f"{len(values)}d", *values)))
     return "bool" if types <= {bool, np.bool_} and floor != "int64" else "int64", list(map(int, values))
 

@@ -88,16 +88,8 @@ class Struct:
     @functools.cached_property
     def key(self) -> str:
         """A name that two structs share only if the same machine code serves both."""
-        facts = (
-            self.code,
-            self.checked,
-            self.fields,
-            self.late,
-            self.left_out,
-            self.mixed,
-            self.constants,
-            self.rebound,
-        )
+        details = (self.late, self.left_out, self.mixed, self.constants, self.rebound)
+        facts = (self.code, self.checked, self.fields, *details)
         return f"{self.cls.__name__}_{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}"
 
     @property

@@ -54,7 +54,8 @@ def _entry_points(layout: Struct) -> dict[str, CompileResult]:
         return results
     if place := next(_fixed_lists(layout), None):
         raise LayoutChanged(Widening(place, grows=True))
-    first_error, method = errors[0]
+    refusals = [(error, method) for error, method in errors if isinstance(error, CannotCompile)]
+    first_error, method = (refusals or errors)[0]  # a refusal is often the cause of the other errors
     if os.environ.get("ARENA_DEBUG"):
         traceback.print_exception(first_error)
     raise CannotCompile(explain(first_error, method)) from first_error

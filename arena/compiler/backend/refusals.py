@@ -114,6 +114,9 @@ class _TypedFunction:
             return "keeps an array of the turn, which the next round overwrites; keep a .copy()"
         if isinstance(statement, ir.SetItem):
             return self._indexing(statement.target, statement.index)
+        return self._expression(statement)
+
+    def _expression(self, statement: Any) -> str | None:
         value: Any = getattr(statement, "value", None)
         match _operation(statement):
             case "build_map":
