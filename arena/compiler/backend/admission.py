@@ -45,5 +45,5 @@ def _mismatch(name: str, held: Type | None, needed: Type | None) -> str:
     if isinstance(held, Array) and isinstance(needed, Array) and not needed.writable:
         return f"keeps in {name} an array that is not its own; keep a .copy()"
     if held is None:
-        return f"keeps in {name} what machine code cannot hold; keep the numbers that you need, or set it in start"
+        return f"keeps in {name} what machine code cannot hold; keep the numbers that you need, and make lists in start"
     return f"gives {name} another type than it starts with; start it with a value like the later ones"
