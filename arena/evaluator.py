@@ -120,6 +120,7 @@ class Evaluator:
 def _seat_entries(opponents: Any, roles: list[str], role: str) -> list[Entry]:
     """A player that fits any seat holds the candidate's place."""
     [stand_in] = resolve_players({role: f"uniform(name={CANDIDATE!r})"})
+    stand_in.player.is_closed = False  # as a candidate may not be
     entries = [stand_in]
     for entry in resolve_players(opponents):
         if entry.role == role or len(roles) == 1:
@@ -145,6 +146,8 @@ class _KeptLoop:
         arrays = self._runner.job.empty_arrays(blocks)
         self._records = arrays.records.reshape(len(matches), -1, *arrays.records.shape[1:])
         self._image: MemoryImage = self._runner.compiled.prepare(blocks, arrays)
+        if self._runner.compiled.called_back:
+            raise CannotCompile("an opponent stays in Python")
         self._candidate = self._runner.compiled.player(schedule.labels.index(CANDIDATE), seat)
 
     def play(self, source: PlayerSource) -> Floats | None:

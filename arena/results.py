@@ -26,12 +26,13 @@ from arena.analysis import (
 )
 from arena.analysis.matches import match_columns
 from arena.analysis.revival import revive
+from arena.engine.batch import ENGINES
 from arena.errors import InputError, unknown
 from arena.notes import describe_left_out
 from arena.ratings import cycles, methods
 from arena.ratings.played import PlayedBoard
 from arena.ratings.ranking import Ranking, join_tables, side_by_side
-from arena.scheduling.tally import ENGINES, GameResult
+from arena.scheduling.tally import GameResult
 from arena.session import Session
 from arena.specs.parameters import NonNegative, validate
 from arena.storage.run import Run
@@ -251,7 +252,10 @@ class Results:
         return pd.DataFrame(map(vars, self.run.left_out), columns=["name", "game", "reason"])
 
     def engines(self) -> pd.DataFrame:
-        """For each match, the `engine` that played it: "compiled", "python", "both", or "unknown" in format 1."""
+        """For each match, the `engine` that played it: "compiled", "python", "both", or "unknown" in format 1.
+
+        "both" is mostly the compiled loop with a player that stays in Python.
+        """
 
         def table(played: GameResult) -> pd.DataFrame:
             names = match_columns(played.schedule, np.arange(len(played.engines)))

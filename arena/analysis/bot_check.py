@@ -51,6 +51,7 @@ def _report_fault(fault: Fault) -> Check:
 
 def _check_entry(entry: Entry, game: Game, settings: MatchSettings, options: ExecutionOptions) -> Iterator[Check]:
     label = entry.player.label
+    entry.player.is_closed = False  # so that every repetition is played, and timed
     with Session(options, silent=True) as session:
         result, pace = _play_what_time_allows(entry, game, settings, session)
     settings = result.schedule.settings

@@ -30,42 +30,42 @@ class CheckedPlayer(Strategy):
     """A strategy whose moves may have any type, and which may keep the turns that it is given."""
 
     def __init__(self, player: Strategy, seat: Seat, watch: ComparisonWatch | None) -> None:
-        self._player = player
+        self.player = player
         self._seat = seat
-        self._watch = watch
+        self.watch = watch
         self._n_actions = seat.n_actions
         self._observes = defines(player, "observe")
         self._picks = defines(player, "pick")
 
     def act(self) -> int:
-        move = self._player.act()
+        move = self.player.act()
         if type(move) is int and 0 <= move < self._n_actions:
             return move
         return as_action(move, self._seat)
 
     def pick(self) -> Ints:
         if not self._picks:
-            return self._player._subsets.unrank(self.act())
-        picks = self._player.pick()
+            return self.player._subsets.unrank(self.act())
+        picks = self.player.pick()
         with contextlib.suppress(TypeError, OverflowError):
             if len(picks) == self._seat.n_picks:
                 return np.array([operator.index(site) for site in picks], np.int64)
         raise IllegalMove(f"it picked {picks!r:.60}, but must give the numbers of {self._seat.n_picks} sites")
 
     def report(self, picks: Ints, hits: Ints) -> None:
-        self._player.report(picks, hits)
+        self.player.report(picks, hits)
 
     def observe(self, turn: Turn) -> None:
         if not self._observes:
             return
         kept = turn.__copy__()
-        if self._watch is None:
-            self._player.observe(kept)
+        if self.watch is None:
+            self.player.observe(kept)
             return
-        kept.convert_moves(self._watch.number)
-        self._player.observe(kept)
-        if not self._watch.goes_on():
-            self._watch = None
+        kept.convert_moves(self.watch.number)
+        self.player.observe(kept)
+        if not self.watch.goes_on():
+            self.watch = None
 
 
 class SwitchingPlayer(Strategy):

@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from arena.bots.function import FunctionBot
+from arena.bots import chance
+from arena.bots.function import FunctionBot, Play
 from arena.bots.seeding import PrivateRandom, uses_own_seeds
 from arena.bots.sources import Location, PlayerSource
 from arena.compiler.bytecode import OuterNames, outer_names
@@ -42,6 +43,7 @@ class BotFile(PlayerSource):
     def __init__(self, path: Path, is_submission: bool = False) -> None:
         self.label = path.stem
         self.path = path
+        self._file_name = str(path)
         self.absolute_path = path.absolute()
         self.is_submission = is_submission
         self.source = _read(path)
@@ -52,15 +54,23 @@ class BotFile(PlayerSource):
     def instantiate(self, private: PrivateRandom) -> Strategy:
         return self._make_strategy(self._execute(private))
 
+    def make_function(self, private: PrivateRandom) -> Play:
+        play: Play = vars(self._execute(private))[self.entry]
+        return play
+
     def digest(self) -> str:
         return hashlib.sha256(repr((self.source, self.entry, self._environment)).encode()).hexdigest()
 
     def why_unfit(self, seat: Seat) -> str | None:
         return self._unfit[seat.game_label, seat.index]
 
-    @property
+    @functools.cached_property
     def code_names(self) -> OuterNames:
         return outer_names(self._code)
+
+    @functools.cached_property
+    def may_draw_globally(self) -> bool:
+        return chance.may_draw_globally(self.code_names, has_own_random=True)
 
     def location(self) -> Location:
         return str(self.path), None
@@ -89,14 +99,14 @@ class BotFile(PlayerSource):
         entry.needs_discovery = False
         strategy = entry._make_strategy(module)
         entry.asks_for_compiling = strategy.compiled
-        entry.is_called_back = isinstance(strategy, FunctionBot)
+        entry.is_function = isinstance(strategy, FunctionBot)
         entry._environment = environment_read_by(self._code)
         entry._unfit = {(seat.game_label, seat.index): why_unfit(strategy, seat) or None for seat in seats}
         return entry
 
     @property
     def _code(self) -> CodeType:
-        return _compile(self.source, str(self.path))
+        return _compile(self.source, self._file_name)
 
     def _execute(self, private: PrivateRandom) -> ModuleType:
         """The file as a new module, with a `random` of its own and, if it seeds anything, such a NumPy."""
@@ -104,7 +114,7 @@ class BotFile(PlayerSource):
 
         def import_module(*arguments: Any, **keywords: Any) -> Any:
             module = __import__(*arguments, **keywords)
-            return private.substitute(module) if seeds_itself or module.__name__ == "random" else module
+            return private.substitute(module, seeds_itself) if seeds_itself or module.__name__ == "random" else module
 
         module = ModuleType(_module_name(self.source))
         vars(module)["__file__"] = str(self.absolute_path)
@@ -117,7 +127,7 @@ class BotFile(PlayerSource):
 
     def _make_strategy(self, module: ModuleType) -> Strategy:
         bot = vars(module)[self.entry]
-        return bot() if isinstance(bot, type) else FunctionBot(play=bot)
+        return bot() if isinstance(bot, type) else FunctionBot()
 
 
 def _read(path: Path) -> bytes:

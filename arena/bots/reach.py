@@ -55,18 +55,29 @@ class Reach:
         if isinstance(value, FunctionType | type | ModuleType):
             if is_user_code(value):
                 self._visit_code(value)
+            else:
+                self._note_library(value)
         elif isinstance(value, Generator):
+            self._note_library(type(value))
             if is_own_generator(value):
                 self.slots[id(value)] = slots.GeneratorState(value)
         elif isinstance(value, (*CONTAINERS, tuple, frozenset)):
             self._visit_container(value)
         elif inner := _wrapped_by(value):
             self._follow(inner)
+            self.names.mentioned.add(getattr(value, "__name__", ""))
             if hasattr(value, "cache_clear"):
                 self.cached_functions.append(value)
         elif isinstance(value, SimpleNamespace) or is_user_code(type(value)):
             self._owners.append((value, set()))
             self._waiting.append(type(value))
+        else:
+            self._note_library(type(value))
+
+    def _note_library(self, code: FunctionType | type | ModuleType) -> None:
+        """What the code reaches of a library counts as imported, under its own name."""
+        self.names.imported.add(code.__name__ if isinstance(code, ModuleType) else str(code.__module__))
+        self.names.mentioned.update(code.__name__.split("."))
 
     def _follow(self, values: Iterable[object]) -> None:
         for value in values:
@@ -96,6 +107,9 @@ class Reach:
             self._variables.append((name, key, slot))
             if name in names.read and slot.first is not MISSING:
                 self._follow([slot.first])
+        for name in names.logged:
+            log = slots.Cell(cells[name]).first if name in cells else function.__globals__.get(name)
+            self._note_library(log if isinstance(log, ModuleType) else type(log))
         self._follow([*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()])
 
     def _visit_container(self, container: Any) -> None:

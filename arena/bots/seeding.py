@@ -16,6 +16,7 @@ from arena.compiler.rng import KeyedGenerator
 Generator = random.Random | np.random.RandomState | np.random.Generator
 _GLOBAL = random.random.__self__  # type: ignore[attr-defined]
 _GLOBAL_NUMPY = np.random.rand.__self__  # type: ignore[attr-defined]
+_DRAWS = [name for name in random.__all__ if hasattr(random.Random, name)]
 _BIT_GENERATORS = ("PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64")
 _NUMPY_SEEDERS = ("seed", "default_rng", "RandomState", *_BIT_GENERATORS)
 
@@ -93,16 +94,16 @@ class PrivateRandom:
             bits = generator.bit_generator
             bits.state = type(bits)(self.seed_for(generator.bytes(8))).state
 
-    def substitute(self, value: Any) -> Any:
+    def substitute(self, value: Any, may_seed: bool = True) -> Any:
         """The bot's own version of a random module or of one of its functions; any other value as it is."""
         module = _module_of(value)
         if module is None:
             return value
         if module not in self._modules:
-            self._modules[module] = self._copy_module(module)
+            self._modules[module] = self._copy_module(module, may_seed)
         return self._modules[module] if value is module else getattr(self._modules[module], value.__name__)
 
-    def _copy_module(self, original: ModuleType) -> ModuleType:
+    def _copy_module(self, original: ModuleType, may_seed: bool) -> ModuleType:
         module = ModuleType(original.__name__)
         if original is np:
             vars(module).update(vars(np), random=self.substitute(np.random))
@@ -112,14 +113,19 @@ class PrivateRandom:
             if name.startswith("__"):
                 return getattr(original, name)
             del vars(module)["__getattr__"]
-            own_functions = self._python_functions() if original is random else self._numpy_functions()
-            vars(module).update(vars(original), **own_functions)
+            vars(module).update(vars(original))
+            vars(module).update(self._python_functions(may_seed) if original is random else self._numpy_functions())
             return getattr(module, name)
 
         vars(module)["__getattr__"] = fill
         return module
 
-    def _python_functions(self) -> dict[str, object]:
+    def _python_functions(self, may_seed: bool) -> dict[str, object]:
+        cls = self._make_mixing_class() if may_seed else random.Random  # a class is slow to make
+        generator = cls() if may_seed else cls(self.seed_for(None, bits=64))
+        return {name: getattr(generator, name) for name in _DRAWS} | {"Random": cls}
+
+    def _make_mixing_class(self) -> type[random.Random]:
         seed_for = self.seed_for
 
         class Random(random.Random):
@@ -129,9 +135,7 @@ class PrivateRandom:
             def __reduce__(self) -> tuple[Any, ...]:
                 return random.Random, (), self.getstate()
 
-        generator = Random()
-        draws = {name: getattr(generator, name) for name in random.__all__ if hasattr(generator, name)}
-        return draws | {"Random": Random}
+        return Random
 
     def _numpy_functions(self) -> dict[str, object]:
         generator = np.random.RandomState(self.seed_for(None))
@@ -148,27 +152,39 @@ class GlobalRandom:
     """`random` and `np.random` themselves, which classes and libraries draw from."""
 
     def __init__(self) -> None:
-        self._seeded: object = None
+        self._seed: int | None = None
 
     def seed(self, key: tuple[int, ...]) -> None:
         """Let both follow a repetition's key."""
-        seed = hash(key)  # of integers, so the same in every process
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
-        self._seeded = global_state()
+        self._seed = hash(key)  # of integers, so the same in every process
+        _seed_both(self._seed)
 
-    def was_used(self) -> bool:
-        """Whether anybody has drawn from either, or seeded it, since `seed`."""
-        return self._seeded is not None and self._seeded != global_state()
+    def release(self) -> bool:
+        """Whether anybody has drawn from either, or seeded it, since `seed`. They then need seeding again."""
+        seed = self._seed
+        self._seed = None
+        return seed is not None and _next_draws() != _first_draws(seed)
 
-    def reseed(self, private: PrivateRandom) -> None:
-        """Mix the repetition's key into both, in case that a player has seeded them itself."""
-        private.reseed(_GLOBAL)
-        private.reseed(_GLOBAL_NUMPY)
+    def mix_in(self, private: PrivateRandom) -> None:
+        """If a player has seeded either for itself, or drawn from it, mix the repetition's key into both."""
+        if self._seed is not None:
+            draws = _next_draws()
+            _seed_both(self._seed if draws == _first_draws(self._seed) else private.seed_for(draws))
 
-    def forget(self) -> None:
-        """End the repetition."""
-        self._seeded = None
+
+def _next_draws() -> tuple[float, float]:
+    """These tell one state from another at a tenth of the cost of reading it."""
+    return random.random(), np.random.random()
+
+
+def _first_draws(seed: int) -> tuple[float, float]:
+    _seed_both(seed)
+    return _next_draws()
+
+
+def _seed_both(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
 
 
 def global_state() -> object:

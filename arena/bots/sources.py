@@ -1,14 +1,15 @@
 """Where a player comes from: a strategy, a function or a file. The rest of the arena knows only `PlayerSource`."""
 
-import contextlib
 import copy
 import functools
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from types import FunctionType
 from typing import Any
 
-from arena.bots.function import FunctionBot
+from arena.bots import chance
+from arena.bots.function import FunctionBot, Play
 from arena.bots.reach import Reach
 from arena.bots.seeding import PrivateRandom
 from arena.compiler.bytecode import OuterNames
@@ -33,8 +34,7 @@ class PlayerSource(ABC):
     has_name = False  # whether its label is a name of the user's own
     is_built_in = False  # whether it runs only the arena's own code
     asks_for_compiling = False
-    has_own_random = False  # whether its code is given the `random` and the NumPy of `PrivateRandom`
-    is_called_back = False  # whether the compiled loop can call it, though it stays in Python
+    is_function = False  # of the two histories
     isolated = False  # whether it must play in a process that can be killed
     interactive = False  # whether it is a person
     needs_discovery = False  # whether only running it, in such a process, tells which players it holds
@@ -42,6 +42,10 @@ class PlayerSource(ABC):
     @abstractmethod
     def instantiate(self, private: PrivateRandom) -> Strategy:
         """The strategy for one seat in one repetition. `private` has generators for code that makes its own."""
+
+    def make_function(self, private: PrivateRandom) -> Play:
+        """If it `is_function`: the function for one seat in one repetition."""
+        raise NotImplementedError
 
     @abstractmethod
     def digest(self) -> str:
@@ -59,9 +63,19 @@ class PlayerSource(ABC):
         return ()
 
     @functools.cached_property
-    def code_names(self) -> OuterNames:
-        """The names that its code uses."""
-        return Reach(self.shared_code()).names
+    def code_names(self) -> OuterNames | None:
+        """The names that its code uses, if they are known."""
+        return None
+
+    @functools.cached_property
+    def is_closed(self) -> bool:
+        """Whether it can get chance only from generators that the arena watches."""
+        return self.is_built_in or (self.code_names is not None and chance.is_closed(self.code_names))
+
+    @functools.cached_property
+    def may_draw_globally(self) -> bool:
+        """Whether it may draw from `random` or `np.random`, which must then be seeded."""
+        return self.is_built_in or self.code_names is None or chance.may_draw_globally(self.code_names)
 
     def location(self) -> Location:
         """Where it chooses its move."""
@@ -79,7 +93,7 @@ class PlayerSource(ABC):
     @property
     def engines_agree(self) -> bool:
         """Whether it is known to play bit for bit alike, whether the loop is compiled or not."""
-        return self.is_called_back or self.is_trusted
+        return self.is_built_in or not self.asks_for_compiling
 
 
 class StrategySource(PlayerSource):
@@ -107,6 +121,10 @@ class StrategySource(PlayerSource):
         functions = [value for member in members for value in vars(member).values() if callable(value)]
         return [*map(type, members), *functions]
 
+    @functools.cached_property
+    def code_names(self) -> OuterNames:
+        return names_used_by(walk(self.strategy))
+
     def location(self) -> Location:
         cls = type(self.strategy)
         return _locate(cls.act if defines(self.strategy, "act") else cls.pick)
@@ -115,23 +133,32 @@ class StrategySource(PlayerSource):
 class FunctionSource(PlayerSource):
     """A function, or another callable, of the two histories."""
 
-    has_own_random = True
+    is_function = True
 
     def __init__(self, function: Callable[..., object]) -> None:
         self.function = function
         self.label = getattr(function, "__name__", type(function).__name__)
 
     def instantiate(self, private: PrivateRandom) -> Strategy:
-        function = self.function
-        with contextlib.suppress(Exception):  # what cannot be copied is set back after each repetition instead
-            function = copy.deepcopy(function)
-        return FunctionBot(play=function)
+        return FunctionBot()
+
+    def make_function(self, private: PrivateRandom) -> Play:
+        if isinstance(self.function, FunctionType):
+            return self.function
+        try:
+            return copy.deepcopy(self.function)
+        except Exception:  # what cannot be copied is set back after each repetition instead
+            return self.function
 
     def digest(self) -> str:
         return Fingerprint(self.function, users_code=True).digest
 
     def shared_code(self) -> Sequence[object]:
         return [self.function]
+
+    @functools.cached_property
+    def code_names(self) -> OuterNames:
+        return Reach([self.function]).names
 
     def location(self) -> Location:
         return _locate(self.function)
@@ -140,6 +167,19 @@ class FunctionSource(PlayerSource):
 def _locate(function: Callable[..., object]) -> Location:
     code = getattr(inspect.unwrap(function), "__code__", None)
     return (code.co_filename, code.co_firstlineno) if code else (None, None)
+
+
+def names_used_by(subjects: Sequence[Strategy | Game]) -> OuterNames:
+    """The names in the code of these objects, and in all that they or their classes hold."""
+    classes = [cls for subject in subjects for cls in type(subject).__mro__[:-1] if not is_built_in(cls)]
+    holders = [*subjects, *classes]
+    held = [value for holder in holders for name, value in vars(holder).items() if not _is_bookkeeping(name)]
+    return Reach([*classes, *held]).names
+
+
+def _is_bookkeeping(name: str) -> bool:
+    """Whether an attribute is Python's or the arena's, and not the author's."""
+    return name.startswith("__") or name in (*_NO_STATE, "_parameters")
 
 
 def digest_code(subject: Strategy | Game, members: Sequence[Strategy | Game]) -> str:

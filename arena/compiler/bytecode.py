@@ -74,6 +74,7 @@ def _note_use(
         names.attributes_assigned.add(name)
     elif instruction.opname == "IMPORT_NAME":
         names.imported.add(name)
+        names.mentioned.update(name.split("."))
     elif instruction.opname == "IS_OP" and not isinstance(previous.argval, bool | None):
         names.mentioned.add("is")
 

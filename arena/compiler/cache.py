@@ -72,10 +72,10 @@ def allocates(layout: Struct) -> bool:
     return layout in _loaded and _loaded[layout].allocates
 
 
-def run(image: MemoryImage) -> bool:
+def run(image: MemoryImage, calls_python: bool = False) -> bool:
     """Call the one entry point of an object. False if it raised."""
     [method] = entry_points(image.struct)
-    return loader.call(method, image.root.address)
+    return loader.call(method, image.root.address, calls_python)
 
 
 def cache_folder() -> Path:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _POINTER = ctypes.c_void_p
 _METHOD = ctypes.CFUNCTYPE(ctypes.c_int32, _POINTER, _POINTER, _POINTER)  # of a result, an exception and an object
+_METHOD_WITH_LOCK = ctypes.PYFUNCTYPE(ctypes.c_int32, _POINTER, _POINTER, _POINTER)
 _SUCCESS = (0, -2)  # Numba's codes for a result and for None
 
 
@@ -41,6 +42,9 @@ def declare_symbols() -> None:
     import llvmlite.binding as llvm
 
     llvm.add_symbol("arena_interrupt", ctypes.addressof(stubs.interrupt))
+    for function in stubs.C_API:
+        address = ctypes.cast(getattr(ctypes.pythonapi, function.__name__), _POINTER).value
+        llvm.add_symbol(f"arena_{function.__name__}", address)
 
 
 def start_runtime() -> int:
@@ -66,6 +70,16 @@ def load(code: bytes, methods: Sequence[str]) -> Program:
     return Program([engine.get_function_address(f"arena_{name}") for name in methods], allocates, engine)
 
 
-def call(method: int, owner: int) -> bool:
-    """Run a compiled method of one object, letting other threads run meanwhile. False if it raised."""
-    return _METHOD(method)(ctypes.byref(_POINTER()), ctypes.byref(_POINTER()), owner) in _SUCCESS
+def call(method: int, owner: int, calls_python: bool) -> bool:
+    """Run a compiled method of one object. False if it raised; but an exception of Python code is raised here.
+
+    Unless it `calls_python`, it gives up Python's lock, so that other threads run meanwhile.
+    """
+    arguments = ctypes.byref(_POINTER()), ctypes.byref(_POINTER()), owner
+    if not calls_python:
+        return _METHOD(method)(*arguments) in _SUCCESS
+    stubs.interrupt.value |= stubs.CHECK_SIGNALS
+    try:
+        return _METHOD_WITH_LOCK(method)(*arguments) in _SUCCESS
+    finally:
+        stubs.interrupt.value &= ~stubs.CHECK_SIGNALS

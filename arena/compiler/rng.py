@@ -18,6 +18,10 @@ class KeyedGenerator(np.random.Generator):
         self.bit_generator.state = {"bit_generator": "SFC64", "state": state, "has_uint32": 0, "uinteger": 0}
         self.bit_generator.random_raw(WARM_UP)
 
+    def spawn(self, n_children: int) -> list[np.random.Generator]:
+        """Generators that are seeded by draws from this one."""
+        return [np.random.default_rng(self.integers(2**63, size=2)) for _ in range(n_children)]
+
     def has_drawn(self) -> bool:
         """Whether a number was drawn since the restart. The fourth word of SFC64's state counts its steps."""
         return bool(self.bit_generator.state["state"]["state"][3] != 1 + WARM_UP)

@@ -13,6 +13,8 @@ from arena.core.strategy import Held, Strategy
 from arena.core.subsets import Subsets
 from arena.specs.registry import is_built_in
 
+_HOLDERS = (Strategy, list, tuple, dict)
+_CONTAINERS = (list, dict, set, deque)
 OPTIONAL_METHODS = ("start", "begin", "observe", "report")
 
 
@@ -42,7 +44,9 @@ def defines(strategy: Strategy, method: str) -> bool:
 
 def children(strategy: Strategy) -> list[Strategy]:
     """The strategies among a strategy's parameters."""
-    return [child for value in vars(strategy).values() for child in _strategies_in(value)]
+    return [
+        child for value in vars(strategy).values() if isinstance(value, _HOLDERS) for child in _strategies_in(value)
+    ]
 
 
 def walk(strategy: Strategy) -> list[Strategy]:
@@ -93,6 +97,8 @@ def _copy_apart(template: Held) -> Held:
     for name in _changeable_constants(type(template)) - vars(template).keys():  # or all repetitions would share them
         setattr(strategy, name, copy.deepcopy(getattr(template, name)))
     for name, value in vars(template).items():
+        if not isinstance(value, _HOLDERS):
+            continue
         copies = [_copy_apart(child) for child in _strategies_in(value)]
         if isinstance(value, Strategy):
             setattr(strategy, name, copies[0])
@@ -105,10 +111,11 @@ def _changeable_constants(cls: type) -> set[str]:
     """The attributes in the body of a class that play could change. The arena's own classes have none."""
     names = set()
     for base in cls.__mro__[:-1]:
-        if not is_built_in(base):
-            names |= {name for name, value in vars(base).items() if _is_changeable(value)}
-    return {name for name in names if not name.startswith("__") and name != "_parameters"}
+        if is_built_in(base):
+            continue
+        names |= {name for name, value in vars(base).items() if name[:2] != "__" and _is_changeable(value)}
+    return names - {"_parameters"}
 
 
 def _is_changeable(value: object) -> bool:
-    return isinstance(value, list | dict | set | deque) or (isinstance(value, np.ndarray) and value.flags.writeable)
+    return isinstance(value, _CONTAINERS) or (isinstance(value, np.ndarray) and value.flags.writeable)

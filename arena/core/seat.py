@@ -4,6 +4,7 @@ import contextlib
 import functools
 import itertools
 import math
+import sys
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -85,7 +86,9 @@ class Seat:
         """The names of the actions. Subsets are named like "0+2", in lexicographic order."""
         if not self.enumerable:
             raise InputError(f"The {self.role} has too many ways to pick its sites for them to be listed.")
-        return tuple("+".join(names) for names in itertools.combinations(self.options, self.n_picks))
+        return tuple(
+            sys.intern("+".join(map(str, names))) for names in itertools.combinations(self.options, self.n_picks)
+        )
 
     @property
     def payoff_range(self) -> tuple[float, float]:
@@ -132,6 +135,11 @@ class Seat:
                 f'{by_number!r}; write the name in quotes, as "{by_name}".'
             )
         return int(action) if named is None else named
+
+    @property
+    def has_numeric_names(self) -> bool:
+        """Whether the name of any action reads as a number."""
+        return bool(self._numeric_names)
 
     def has_numeric_name(self, number: float) -> bool:
         """Whether the name of an action reads as that number."""

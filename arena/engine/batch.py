@@ -1,18 +1,26 @@
 """What the engine is given to play, and what it gives back."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
+from arena.bots import chance
 from arena.bots.faults import Fault
-from arena.bots.sources import PlayerSource
+from arena.bots.sources import PlayerSource, names_used_by
 from arena.core.game import Game
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
 from arena.engine.arrays import Curves, ResultArrays
 from arena.engine.sample_points import SamplePoints
 from arena.notes import Note
+from arena.specs.registry import is_built_in
+
+PYTHON = 1
+COMPILED = 2
+ENGINES = ("unknown", "python", "compiled", "both")  # by the sum of those two
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +34,18 @@ class Job:
     is_geometric: bool
     points: SamplePoints
     game_key: int  # the first word of every stream's key
+
+    @functools.cached_property
+    def is_game_closed(self) -> bool:
+        """Whether the game can get chance only from generators that the arena watches."""
+        return is_built_in(type(self.game)) or chance.is_closed(names_used_by([self.game]))
+
+    def find_closed(self, blocks: "Blocks") -> NDArray[np.bool_]:
+        """By block: whether the arena sees every source of chance that its game and its players have."""
+        is_closed = np.zeros(max(self.players) + 1, bool)
+        for player in np.unique(blocks.players).tolist():
+            is_closed[player] = self.is_game_closed and self.players[player].is_closed
+        return np.asarray(is_closed[blocks.players].all(axis=1))
 
     def empty_arrays(self, blocks: "Blocks", curves: Curves | None = None) -> ResultArrays:
         """Room for what these blocks give. It begins with a copy of the `curves` that they already have."""
@@ -75,7 +95,7 @@ class BatchResult:
 
     done: int = 0
     arrays: ResultArrays | None = None
-    compiled: bool = False  # whether machine code played the blocks that are done
+    engines: int | Ints = PYTHON  # of all the blocks, or of each
     notes: tuple[Note, ...] = ()
     fault: Fault | None = None
     failed: int = 0

@@ -1,15 +1,16 @@
 """Starts the players that may do anything, so that no repetition leaves anything to the next."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 
 from arena.bots.checked import CheckedPlayer, SwitchingPlayer
 from arena.bots.comparisons import ComparisonWatch, can_watch
-from arena.bots.function import FunctionBot
+from arena.bots.function import FunctionBot, Play
 from arena.bots.outside_state import OutsideState, SeatVersions, shared_slots
 from arena.bots.reach import Reach
 from arena.bots.seeding import Generator, GlobalRandom, PrivateRandom, is_own_generator, uses_own_seeds
 from arena.bots.slots import Slot
 from arena.bots.sources import PlayerSource
+from arena.compiler.rng import KeyedGenerator
 from arena.core.strategy import Strategy
 from arena.engine.batch import Blocks
 from arena.engine.parts import LoopParts
@@ -29,40 +30,50 @@ class BotStarter:
         self._states: dict[int | None, OutsideState] = {}  # by player; the game's is under None
         self._in_use: dict[int, OutsideState] = {}  # by seat; the game's is under NO_SEAT
         self._versions: SeatVersions | None = None
+        self._function_bots: dict[int, StartedPlayer] = {}  # by seat
+        self._streams: list[KeyedGenerator] = []
         self._privates: list[PrivateRandom] = []
         self._classes: list[tuple[PlayerSource, StartedPlayer, PrivateRandom]] = []
 
-    def begin_batch(self, blocks: Blocks, compiled: bool) -> None:
-        """Take the blocks that the loop's status will point into."""
+    def begin_batch(self, blocks: Blocks, called_back: Collection[tuple[int, int]] | None = None) -> None:
+        """Take the blocks that the loop's status will point into.
+
+        If the loop is compiled, only the players that are `called_back` run in Python. Each is given with its seat.
+        """
         self._blocks = blocks
-        self._compiled = compiled
+        self._called_back = called_back
 
     def begin_repetition(self) -> None:
         """Find the state outside the players and the game, before any of them runs."""
         job = self._parts.job
+        has_users_game = self._called_back is None and not is_built_in(type(job.game))
+        self._seeds_globals = has_users_game
         for seat, player in enumerate(self._blocks.players[self._status.block].tolist()):
             source = job.players[player]
-            if source.is_called_back if self._compiled else not source.is_trusted:
+            if not source.is_trusted if self._called_back is None else (player, seat) in self._called_back:
                 self._status.seat = seat
-                self._in_use[seat] = self._state_of(player, source.shared_code(), source.has_own_random)
+                self._in_use[seat] = self._state_of(player, source)
+                self._seeds_globals |= source.may_draw_globally
         self._status.seat = NO_SEAT
-        slots = shared_slots(self._in_use.values())
-        if not self._compiled and not is_built_in(type(job.game)):
-            state = self._state_of(None, [type(job.game)], has_own_random=False)
+        slots = shared_slots(self._in_use.values()) if self._known_slots else []
+        if has_users_game:
+            state = self._state_of(None, None)
             self._in_use[NO_SEAT] = state
             state.reseed(self._seed((job.game_key, 0, self._status.repetition)))
             slots = [slot for slot in slots if slot not in state.watched]  # which the game shows to all seats alike
         self._versions = SeatVersions(slots) if slots else None
 
-    def _state_of(self, owner: int | None, code: Sequence[object], has_own_random: bool) -> OutsideState:
+    def _state_of(self, owner: int | None, source: PlayerSource | None) -> OutsideState:
         if owner not in self._states:
-            self._states[owner] = OutsideState(Reach(code), self._known_slots, has_own_random)
+            reach = Reach(source.shared_code() if source else [type(self._parts.job.game)])
+            self._states[owner] = OutsideState(reach, self._known_slots, source is not None and source.is_function)
         return self._states[owner]
 
     def _seed(self, key: tuple[int, ...]) -> PrivateRandom:
-        if self._global_random.was_used():
+        if self._global_random.release():
             self._note_draw()
-        self._global_random.seed(key)
+        if self._seeds_globals:
+            self._global_random.seed(key)
         self._privates.append(PrivateRandom(key, self._note_draw))
         return self._privates[-1]
 
@@ -74,36 +85,55 @@ class BotStarter:
         block = self._status.block
         job = self._parts.job
         source = job.players[int(self._blocks.players[block, seat])]
-        private = self._seed((job.game_key, int(self._blocks.seat_keys[block, seat]), self._status.repetition))
+        key = job.game_key, int(self._blocks.seat_keys[block, seat]), self._status.repetition
+        private = self._seed(key)
         if self._versions:
             self._versions.switch_to(seat)
         self._in_use[seat].reseed(private)
-        started = self._parts.start_player(source.instantiate(private), seat)
-        is_watched = self._status.repetition == 0 and can_watch(source.code_names)
+        is_watched = self._status.repetition == 0 and source.code_names is not None and can_watch(source.code_names)
         watch = ComparisonWatch(job.seats[seat]) if is_watched else None
-        if isinstance(started.player, FunctionBot):
-            started.player.watch = watch
+        if source.is_function:
+            started = self._start_function(source.make_function(private), seat, watch)
         else:
+            self._restart_stream(seat, key)
+            started = self._parts.start_player(source.instantiate(private), seat)
             started.player = CheckedPlayer(started.player, job.seats[seat], watch)
             self._classes.append((source, started, private))
         if self._versions:
             started.player = SwitchingPlayer(started.player, seat, self._versions)
         return started
 
+    def _start_function(self, play: Play, seat: int, watch: ComparisonWatch | None) -> StartedPlayer:
+        if seat not in self._function_bots:
+            self._function_bots[seat] = self._parts.start_player(FunctionBot(), seat)
+        started = self._function_bots[seat]
+        [bot] = started.members
+        assert isinstance(bot, FunctionBot)
+        bot.restart(play, watch)
+        started.player = bot
+        return started
+
+    def _restart_stream(self, seat: int, key: tuple[int, int, int]) -> None:
+        """A compiled loop restarts only the streams in its own memory."""
+        if self._called_back is not None:
+            self._parts.streams.seats[seat].restart(*key)
+            self._streams.append(self._parts.streams.seats[seat])
+
     def after_begin(self) -> None:
         """Mix the repetition's key into the generators that classes have seeded for themselves."""
         for source, started, private in self._classes:
-            for generator in _generators_in(started.members, uses_own_seeds(source.code_names)):
+            for generator in _generators_in(
+                started.members, source.code_names is not None and uses_own_seeds(source.code_names)
+            ):
                 private.reseed(generator)
-        if self._classes and self._global_random.was_used():
+        if self._classes:
             _, _, last_private = self._classes[-1]
-            self._global_random.reseed(last_private)
+            self._global_random.mix_in(last_private)
 
     def end_repetition(self) -> None:
-        """Note any draw from the global generators, and undo what the repetition did outside the players."""
-        if self._global_random.was_used():
+        """Note any draw that the loop cannot see, and undo what the repetition did outside the players."""
+        if self._global_random.release() or any(stream.has_drawn() for stream in self._streams):
             self._note_draw()
-        self._global_random.forget()
         for state in self._in_use.values():
             state.restore()
         for private in self._privates:
@@ -111,6 +141,7 @@ class BotStarter:
         self._in_use.clear()
         self._privates.clear()
         self._classes.clear()
+        self._streams.clear()
 
     def undo_unwatched_changes(self) -> bool:
         """Whether a table that was taken for constant has changed. It is then set back, and watched from now on."""

@@ -1,102 +1,123 @@
-"""Lets the compiled loop call a file's `play` function, so that only the bot itself is interpreted."""
+"""The machine code's side of a player that stays in Python. It calls through Python's C API, at a bare loop's cost."""
 
 import ctypes
-from collections.abc import Callable
 
-from arena.bots.function import FunctionBot
-from arena.compiler.stubs import call_back
+from arena.compiler import stubs
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.core.turn import Turn
-from arena.engine.bot_starter import BotStarter
 
-FIRST_MOVE = -1  # in the place of the last actions
-FAILED = -1  # on which the interpreter plays the block again, and meets the fault itself
-_C_FUNCTION = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64, ctypes.c_int64)
+WORD = 8  # bytes
+
+
+class Link(ctypes.Structure):
+    """What to call for one seat in the present repetition. A field is an `id`, unless it says otherwise."""
+
+    _fields_ = (
+        ("start", ctypes.c_int64),  # a function that starts the player, and fills in the other fields
+        ("actor", ctypes.c_int64),  # the object whose method is called for a move, followed by the arguments
+        ("mine", ctypes.c_int64),  # a function's history, or 0
+        ("theirs", ctypes.c_int64),
+        ("act", ctypes.c_int64),  # the name of that method
+        ("n_arguments", ctypes.c_int64),  # a number, with the actor
+        ("takes_numbers", ctypes.c_int64),  # 1 if a move that is a number is surely that action
+        ("convert", ctypes.c_int64),  # a function that gives the action of any other move, or raises
+        ("observer", ctypes.c_int64),  # the object that is shown the turn, or 0; followed by the argument
+        ("turn", ctypes.c_int64),
+        ("observe", ctypes.c_int64),  # the name of that method
+        ("turn_fields", ctypes.c_int64),  # the address of the turn's fields
+        ("renew_turn", ctypes.c_int64),  # a function that makes another turn, when the player has kept this one
+    )
 
 
 class CallbackPlayer(Strategy, compiled=True):
-    """Takes a bot's seat in machine code. Its parameters are the addresses of two callbacks."""
+    """Stands for whichever player its link leads to. The lists hold the `id` of each action's name and number."""
 
-    start_bot: int
-    ask_bot: int
+    def __init__(self, link: Link, names: list[int], their_names: list[int], numbers: list[int]) -> None:
+        self.address = ctypes.addressof(link)
+        self.names = names
+        self.their_names = their_names
+        self.numbers = numbers
 
     def start(self, seat: Seat) -> None:
-        self.mine = FIRST_MOVE
-        self.theirs = FIRST_MOVE
+        self.link = Link.from_address(self.address)
+        self.act_arguments = self.address + Link.actor.offset
+        self.observe_arguments = self.address + Link.observer.offset
 
     def begin(self) -> None:
-        _call_hook(self.start_bot)
+        _call(self.link.start)
 
     def act(self) -> int:
-        return call_back(self.ask_bot, self.mine, self.theirs)
+        link = self.link
+        move = _checked(stubs.PyObject_VectorcallMethod(link.act, self.act_arguments, link.n_arguments, 0))
+        action = self._recognise(move)
+        if action < 0:
+            number = stubs.PyObject_CallOneArg(link.convert, move)
+            stubs.Py_DecRef(move)
+            action = stubs.PyLong_AsLongLong(_checked(number))
+            move = number
+        stubs.Py_DecRef(move)
+        return action
+
+    def _recognise(self, move: int) -> int:
+        """The action of a move that is the very object in one of the lists, or -1."""
+        for action in range(len(self.numbers)):
+            if move == self.names[action] or (move == self.numbers[action] and self.link.takes_numbers):
+                return action
+        return -1
 
     def observe(self, turn: Turn) -> None:
-        self.mine = turn.action
-        self.theirs = turn.opponent_action
+        link = self.link
+        if link.mine:
+            _append(link.mine, self.names[turn.action])
+            _append(link.theirs, self.their_names[turn.opponent_action])
+        elif link.observer:
+            self._show(turn)
+
+    def _show(self, turn: Turn) -> None:
+        """Write the fields of the link's `SharedTurn`, and call the observer."""
+        link = self.link
+        stubs.store_word(link.turn_fields, turn.round)
+        stubs.store_word(link.turn_fields + WORD, turn.action)
+        stubs.store_float(link.turn_fields + 2 * WORD, turn.payoff)
+        stubs.store_word(link.turn_fields + 3 * WORD, turn._data.others)
+        stubs.store_word(link.turn_fields + 4 * WORD, turn._data.row)
+        references = stubs.load_word(link.turn)  # an object begins with the number of references to it
+        stubs.Py_DecRef(_checked(stubs.PyObject_VectorcallMethod(link.observe, self.observe_arguments, 2, 0)))
+        if stubs.load_word(link.turn) != references:
+            _call(link.renew_turn)
 
 
 class CallbackHooks:
-    """The loop's hooks in machine code. An address is 0 where no player stays in Python."""
+    """The loop's hooks in machine code: the `id` of three functions, or 0 where no player stays in Python."""
 
-    def __init__(self, begin: int = 0, end: int = 0) -> None:
-        self.begin = begin
-        self.end = end
+    def __init__(self, before: int = 0, between: int = 0, after: int = 0) -> None:
+        self.before = before
+        self.between = between
+        self.after = after
 
     def begin_repetition(self) -> None:
-        _call_hook(self.begin)
+        _call(self.before)
 
     def after_begin(self) -> None:
-        """A function has nothing to begin."""
+        _call(self.between)
 
     def end_repetition(self) -> None:
-        _call_hook(self.end)
+        _call(self.after)
 
 
-def _call_hook(address: int) -> None:
-    if address and call_back(address, 0, 0) == FAILED:
+def _call(function: int) -> None:
+    if function:
+        stubs.Py_DecRef(_checked(stubs.PyObject_CallNoArgs(function)))
+
+
+def _append(moves: int, name: int) -> None:
+    if stubs.PyList_Append(moves, name) < 0:
         raise RuntimeError
 
 
-class Callbacks:
-    """Makes C functions, and keeps them for as long as machine code may have their addresses."""
-
-    def __init__(self, bots: BotStarter) -> None:
-        self._bots = bots
-        self._functions: list[object] = []
-        self.hooks = CallbackHooks(self._hook(bots.begin_repetition), self._hook(bots.end_repetition))
-
-    def make_player(self, seat: int) -> CallbackPlayer:
-        """A player that stands for whichever bot the present block has in that seat."""
-        bot: FunctionBot
-
-        def start() -> None:
-            nonlocal bot
-            player = self._bots.start(seat).player
-            assert isinstance(player, FunctionBot)
-            bot = player
-
-        def ask(mine: int, theirs: int) -> int:
-            try:
-                if mine != FIRST_MOVE:
-                    bot.record(mine, theirs)
-                return bot.act()
-            except BaseException:
-                return FAILED
-
-        return CallbackPlayer(start_bot=self._hook(start), ask_bot=self._address(ask))
-
-    def _hook(self, function: Callable[[], None]) -> int:
-        def hook(first: int, second: int) -> int:
-            try:
-                function()
-            except BaseException:
-                return FAILED
-            return 0
-
-        return self._address(hook)
-
-    def _address(self, function: Callable[[int, int], int]) -> int:
-        c_function = _C_FUNCTION(function)
-        self._functions.append(c_function)
-        return ctypes.cast(c_function, ctypes.c_void_p).value or 0
+def _checked(result: int) -> int:
+    """A call that raised gives 0. Machine code then ends, and Python raises that same exception."""
+    if result == 0:
+        raise RuntimeError
+    return result

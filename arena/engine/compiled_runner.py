@@ -1,6 +1,5 @@
 """Plays blocks as machine code."""
 
-import dataclasses
 import functools
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
@@ -15,14 +14,17 @@ from arena.compiler.layout import MemoryImage, Packed, class_fingerprint
 from arena.compiler.rng import KeyedGenerator
 from arena.compiler.types import CannotCompile, LayoutChanged
 from arena.core.composition import walk
+from arena.core.numerics import Ints
 from arena.core.strategy import Strategy
 from arena.engine.arrays import ResultArrays
-from arena.engine.batch import Blocks
+from arena.engine.batch import COMPILED, PYTHON, Blocks
+from arena.engine.bot_caller import BotCaller, can_call_back
 from arena.engine.bot_starter import BotStarter
-from arena.engine.callback import CallbackHooks, Callbacks
+from arena.engine.callback import CallbackHooks
 from arena.engine.parts import LoopParts
 from arena.engine.seat_state import StartedPlayer
 from arena.engine.status import NO_SEAT
+from arena.notes import Note, interpreted
 from arena.specs.registry import is_built_in
 
 
@@ -43,12 +45,19 @@ class _Shared:
 
 
 class CompiledRunner:
-    """Starts the match and each player once. Machine code restores them for each repetition."""
+    """Starts the match and each player once. Machine code restores them for each repetition.
+
+    A player that is not compiled stays in Python, and is `called_back`. `notes` tell of those that had asked to be.
+    """
 
     def __init__(self, parts: LoopParts, bots: BotStarter) -> None:
         self._parts = parts
         self._status = parts.status
         self._bots = bots
+        self.called_back: set[tuple[int, int]] = set()  # each player with its seat
+        self.notes: list[Note] = []
+        self._hooks = bots.begin_repetition, bots.after_begin, bots.end_repetition
+        self._callers: dict[int, tuple[BotCaller, CompiledObject]] = {}  # by seat
         self._players: dict[tuple[int, int], CompiledObject] = {}  # by player and seat
         self._frozen: dict[tuple[type, ...], dict[int, object]] = {}
         self._is_users_game = not is_built_in(type(parts.job.game))
@@ -56,10 +65,6 @@ class CompiledRunner:
     @functools.cached_property
     def _shared(self) -> MemoryImage:
         return MemoryImage(_Shared(self._parts))
-
-    @functools.cached_property
-    def _callbacks(self) -> Callbacks:
-        return Callbacks(self._bots)
 
     @functools.cached_property
     def _match(self) -> CompiledObject:
@@ -72,10 +77,7 @@ class CompiledRunner:
 
     def lay_out(self, source: PlayerSource, seat: int) -> CompiledObject:
         """A started player in memory, not yet linked to its machine code."""
-        if source.is_called_back:
-            template: Strategy = self._callbacks.make_player(seat)
-        else:
-            template = source.instantiate(PrivateRandom((), on_use=_refuse_draw))
+        template = source.instantiate(PrivateRandom((), on_use=_refuse_draw))
         start = functools.partial(self._start, template, seat)
         users_classes = tuple(type(member) for member in walk(template) if not is_built_in(type(member)))
         if not users_classes:
@@ -104,22 +106,41 @@ class CompiledRunner:
     def player(self, player: int, seat: int) -> CompiledObject:
         """One of the job's players in memory."""
         if (player, seat) not in self._players:
-            self._players[player, seat] = self.lay_out(self._parts.job.players[player], seat)
+            source = self._parts.job.players[player]
+            if source.asks_for_compiling:
+                self._players[player, seat] = self.lay_out(source, seat)
+            else:
+                self._call_back(player, seat)
         return self._players[player, seat]
+
+    def _call_back(self, player: int, seat: int) -> None:
+        if seat not in self._callers:
+            caller = BotCaller(self._parts.job.seats[seat], self._parts.start_match().seats[seat].turn, self._bots)
+            started = self._parts.start_player(caller.make_player(), seat)
+            self._callers[seat] = caller, CompiledObject(started, self._shared)
+        _, self._players[player, seat] = self._callers[seat]
+        self.called_back.add((player, seat))
 
     def link(self, player: int, seat: int) -> Packed:
         """One of the job's players as the loop takes it. Where that fails, the status names its seat."""
-        self._status.seat = seat
-        compiled = self.player(player, seat)
-        self._status.seat = NO_SEAT  # compiling is not the player's time
+        job = self._parts.job
         try:
-            return compiled.link()
-        except CannotCompile:
             self._status.seat = seat
-            raise
+            compiled = self.player(player, seat)
+            self._status.seat = NO_SEAT  # compiling is not the player's time
+            return compiled.link()
+        except CannotCompile as reason:
+            if (player, seat) in self.called_back or not can_call_back(job.game, job.seats[seat]):
+                self._status.seat = seat
+                raise
+            if not isinstance(reason, StartFailed):
+                self.notes.append(interpreted(job.players[player].label, reason))
+        self._status.seat = NO_SEAT
+        self._call_back(player, seat)
+        return self.link(player, seat)
 
-    def link_players(self, blocks: Blocks) -> tuple[Blocks, list[list[Packed]]]:
-        """The blocks with each seat's players numbered from 0, and for each seat those players."""
+    def _link_players(self, blocks: Blocks) -> tuple[Ints, list[list[Packed]]]:
+        """For each block and seat the place of its player, and for each seat the players in that order."""
         seating = np.empty_like(blocks.players)
         players: list[list[Packed]] = []
         for seat, column in enumerate(blocks.players.T):
@@ -129,21 +150,31 @@ class CompiledRunner:
                 self._status.block = block
                 players[seat].append(self.link(player, seat))
         self._status.block = 0
-        return dataclasses.replace(blocks, players=seating), players
+        return seating, players
 
-    def lay_out_loop(self, blocks: Blocks, arrays: ResultArrays, players: Sequence[Any]) -> MemoryImage:
+    def find_engines(self, blocks: Blocks) -> Ints:
+        """By block, once its players are linked: `COMPILED`, with `PYTHON` added if any is called back."""
+        has_python = np.zeros(len(blocks), bool)
+        for seat in self._callers:
+            has_python |= np.isin(blocks.players[:, seat], [player for player, its in self.called_back if its == seat])
+        return np.asarray(COMPILED + PYTHON * has_python)
+
+    def lay_out_loop(self, blocks: Blocks, seating: Ints, arrays: ResultArrays, players: Sequence[Any]) -> MemoryImage:
         """The loop in memory."""
-        calls_back = any(self._parts.job.players[player].is_called_back for player, _ in self._players)
-        hooks = self._callbacks.hooks if calls_back else CallbackHooks()
+        hooks = CallbackHooks(*map(id, self._hooks)) if self._calls_python(blocks) else CallbackHooks()
         matches: Any = self._match.factory
-        loop = self._parts.build_loop(blocks, arrays, matches, players, hooks)
+        loop = self._parts.build_loop(blocks, seating, arrays, matches, players, hooks)
         # The ledgers of a user's game are checked, and only checked code can read their arrays.
         return MemoryImage(loop, self._shared, checked=self._is_users_game)
 
-    def compile_loop(self, blocks: Blocks, arrays: ResultArrays, players: Sequence[Any]) -> MemoryImage:
-        """The loop in memory, with its machine code loaded."""
+    def _calls_python(self, blocks: Blocks) -> bool:
+        return bool((self.find_engines(blocks) != COMPILED).any())
+
+    def prepare(self, blocks: Blocks, arrays: ResultArrays) -> MemoryImage:
+        """The loop in memory, with all its machine code loaded."""
+        seating, players = self._link_players(blocks)
         while True:
-            loop = self.lay_out_loop(blocks, arrays, players)
+            loop = self.lay_out_loop(blocks, seating, arrays, players)
             try:
                 cache.entry_points(loop.struct)
             except LayoutChanged as change:
@@ -151,11 +182,11 @@ class CompiledRunner:
             else:
                 return loop
 
-    def prepare(self, blocks: Blocks, arrays: ResultArrays) -> MemoryImage:
-        """A loop that `cache.run` plays."""
-        self._bots.begin_batch(blocks, compiled=True)
-        numbered, players = self.link_players(blocks)
-        return self.compile_loop(numbered, arrays, players)
+    def run(self, blocks: Blocks, arrays: ResultArrays) -> bool:
+        """Play the blocks. False if machine code raised; the exception of a player in Python is raised as it is."""
+        loop = self.prepare(blocks, arrays)
+        self._bots.begin_batch(blocks, self.called_back)
+        return cache.run(loop, self._calls_python(blocks))
 
 
 def _start_watched(start: Callable[[], object], classes: Sequence[type], rng: KeyedGenerator) -> object:

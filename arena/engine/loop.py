@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol, TypeVar
 
+from arena.core.numerics import Ints
 from arena.engine.batch import Blocks, Job
 from arena.engine.match import Match, Streams
 from arena.engine.noise import waiting_time
@@ -33,7 +34,7 @@ PlayerFactories = Sequence[Factory[StartedPlayer]] | Mapping[int, Factory[Starte
 
 
 class BlockLoop:
-    """`players` holds, for each seat, the factories that the numbers in `blocks.players` stand for."""
+    """`players` holds, for each seat, the factories that the numbers in `seating` stand for."""
 
     _entry_points = ("run",)
 
@@ -41,6 +42,7 @@ class BlockLoop:
         self,
         job: Job,
         blocks: Blocks,
+        seating: Ints,
         *,
         matches: Factory[Match],
         players: Sequence[PlayerFactories],
@@ -54,9 +56,10 @@ class BlockLoop:
         self.game_key = job.game_key
         self.first = in_place(blocks.first.copy())
         self.last = in_place(blocks.last.copy())
-        self.seating = in_place(blocks.players.copy())
+        self.seating = in_place(seating.copy())
         self.seat_keys = in_place(blocks.seat_keys.copy())
         self.noise_keys = in_place(blocks.noise_keys.copy())
+        self.is_closed = in_place(job.find_closed(blocks))
         self.matches = matches
         self.players = tuple(players)
         self.hooks = hooks
@@ -65,13 +68,20 @@ class BlockLoop:
         self.recorder = recorder
 
     def run(self) -> None:
-        """Play every block."""
-        self.status.row = 0
+        """Play every block. A match in which chance has surely played no part would go the same way again."""
+        status = self.status
+        status.row = 0
+        is_known = False
         for block in range(len(self.first)):
+            is_known = is_known and self.noise_keys[block] == self.noise_keys[block - 1]  # so the match is the same
             for repetition in range(self.first[block], self.last[block]):
-                match = self.begin(block, repetition)
-                self.advance(match, 0, self.recorder.length)
-                self.finish(match)
+                if is_known:
+                    self.recorder.repeat(block, status.row)
+                    status.row += 1
+                else:
+                    match = self.begin(block, repetition)
+                    self.advance(match, 0, self.recorder.length)
+                    is_known = not self.finish(match) and self.is_closed[block]
 
     def begin(self, block: int, repetition: int) -> Match:
         """A match that is ready for its first round."""
@@ -105,8 +115,10 @@ class BlockLoop:
             if played == stop:
                 self.recorder.take_note(match, played)
 
-    def finish(self, match: Match) -> None:
-        """Record a repetition whose rounds are all played, in the next row."""
+    def finish(self, match: Match) -> bool:
+        """Record a repetition whose rounds are all played, in the next row. Returns whether anything was drawn."""
         self.hooks.end_repetition()
-        self.recorder.finish(match, self.status.row, self.status.drew > 0 or self.streams.have_drawn())
+        drew = self.status.drew > 0 or self.streams.have_drawn()
+        self.recorder.finish(match, self.status.row, drew)
         self.status.row += 1
+        return drew

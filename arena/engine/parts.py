@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from arena.core.numerics import read_only
+from arena.core.numerics import Ints, read_only
 from arena.core.strategy import Strategy
 from arena.engine.arrays import ResultArrays
 from arena.engine.batch import Blocks, Job
@@ -37,15 +37,17 @@ class LoopParts:
     def build_loop(
         self,
         blocks: Blocks,
+        seating: Ints,
         arrays: ResultArrays,
         matches: Factory[Match],
         players: Sequence[PlayerFactories],
         hooks: Hooks,
     ) -> BlockLoop:
-        """A loop that plays these blocks into these arrays."""
+        """A loop that plays these blocks into these arrays. `seating` holds places among the `players`."""
         return BlockLoop(
             self.job,
             blocks,
+            seating,
             matches=matches,
             players=players,
             hooks=hooks,

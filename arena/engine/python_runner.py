@@ -33,12 +33,14 @@ class PythonRunner:
         self, blocks: Blocks, arrays: ResultArrays, stand_ins: Mapping[int, StartedPlayer] | None = None
     ) -> BlockLoop:
         """The loop for these blocks. `stand_ins` take the place of the players in some seats."""
-        self._bots.begin_batch(blocks, compiled=False)
+        self._bots.begin_batch(blocks)
         players = [
             {player: Maker(functools.partial(self._start, player, seat, stand_ins or {})) for player in set(column)}
             for seat, column in enumerate(blocks.players.T.tolist())
         ]
-        return self._parts.build_loop(blocks, arrays, Maker(self._parts.start_match), players, self._bots)
+        return self._parts.build_loop(
+            blocks, blocks.players, arrays, Maker(self._parts.start_match), players, self._bots
+        )
 
     def _start(self, player: int, seat: int, stand_ins: Mapping[int, StartedPlayer]) -> StartedPlayer:
         if seat in stand_ins:

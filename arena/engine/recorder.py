@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from arena.engine.arrays import SQUARES, SUM, ResultArrays
@@ -27,6 +28,8 @@ class Recorder:
         self.counts = in_place(arrays.curves.counts)
         self.quantities = in_place(arrays.curves.quantities)
         self.gaps = in_place(arrays.curves.gaps)
+        self.own_quantities = in_place(np.zeros(arrays.curves.quantities.shape[1:-1]))  # of the last repetition alone
+        self.own_gaps = in_place(np.zeros(arrays.curves.gaps.shape[1:-1]))
         self.begin(0, 1)
 
     def begin(self, block: int, length: int) -> None:
@@ -51,24 +54,20 @@ class Recorder:
             for seat in match.seats:
                 seat.meter.statistics.begin_late_stretch(seat.ledger)
         if self.curve_point < len(self.curve_rounds) and played == self.curve_rounds[self.curve_point]:
-            self._add_curve_point(match, played)
+            self._note_curve_point(match, played)
         if self.gap_point < len(self.gap_rounds) and played == self.gap_rounds[self.gap_point]:
-            self._add_gaps(match, played)
+            self._note_gaps(match, played)
 
-    def _add_curve_point(self, match: Match, played: int) -> None:
-        block = self.block
+    def _note_curve_point(self, match: Match, played: int) -> None:
         point = self.curve_point
         since_point = played - self.curve_rounds[point - 1] if point > 0 else played
-        self.counts[block, point] += 1.0
         for seat in match.seats:
             values = seat.meter.curve_point(played, since_point)
             for quantity in range(self.n_quantities):
-                value = values[quantity]
-                self.quantities[block, point, quantity, seat.index, SUM] += value
-                self.quantities[block, point, quantity, seat.index, SQUARES] += value * value
+                self.own_quantities[point, quantity, seat.index] = values[quantity]
         self.curve_point += 1
 
-    def _add_gaps(self, match: Match, played: int) -> None:
+    def _note_gaps(self, match: Match, played: int) -> None:
         _update_nash_gaps(match, played, False)
         match.game.update_swap_regret(match.ledgers)
         nash_gap = 0.0
@@ -80,8 +79,7 @@ class Recorder:
             swap_regret = _greater(swap_regret, seat.ledger.swap_regret)
         gaps = Gaps(nash_gap=nash_gap, cce_gap=regret / played, ce_gap=swap_regret / played)
         for gap, value in enumerate(gaps):
-            self.gaps[self.block, self.gap_point, gap, SUM] += value
-            self.gaps[self.block, self.gap_point, gap, SQUARES] += value * value
+            self.own_gaps[self.gap_point, gap] = value
         self.gap_point += 1
 
     def finish(self, match: Match, row: int, drew: bool) -> None:
@@ -101,6 +99,30 @@ class Recorder:
             for share in seat.ledger.shares:
                 self.frequencies[row, column] = share
                 column += 1
+        self._add_curves(self.block)
+
+    def repeat(self, block: int, row: int) -> None:
+        """Record the repetition of the row before once more."""
+        for seat in range(self.records.shape[1]):
+            for metric in range(self.records.shape[2]):
+                self.records[row, seat, metric] = self.records[row - 1, seat, metric]
+        for column in range(self.frequencies.shape[1]):
+            self.frequencies[row, column] = self.frequencies[row - 1, column]
+        self._add_curves(block)
+
+    def _add_curves(self, block: int) -> None:
+        for point in range(self.curve_point):
+            self.counts[block, point] += 1.0
+            for quantity in range(self.n_quantities):
+                for seat in range(self.records.shape[1]):
+                    value = self.own_quantities[point, quantity, seat]
+                    self.quantities[block, point, quantity, seat, SUM] += value
+                    self.quantities[block, point, quantity, seat, SQUARES] += value * value
+        for point in range(self.gap_point):
+            for gap in range(self.gaps.shape[2]):
+                value = self.own_gaps[point, gap]
+                self.gaps[block, point, gap, SUM] += value
+                self.gaps[block, point, gap, SQUARES] += value * value
 
 
 def _update_nash_gaps(match: Match, rounds: int, late: bool) -> None:

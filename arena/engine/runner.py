@@ -4,7 +4,6 @@ import dataclasses
 
 from arena.bots.faults import Fault
 from arena.bots.sources import PlayerSource
-from arena.compiler import cache
 from arena.compiler.types import CannotCompile
 from arena.engine.arrays import ResultArrays
 from arena.engine.batch import Batch, BatchResult, Blocks, Job
@@ -46,23 +45,29 @@ class Runner:
         except CannotCompile as reason:
             return self._interpret(batch, interpreted(self._label_of_running(batch.blocks), reason))
         except Stopped:
-            return BatchResult(self.status.block, arrays, batch.compiled)
+            return self._first_blocks(self.status.block, batch, arrays)
         except BaseException as error:
             failure = self.blame(error, batch.blocks)
-            return dataclasses.replace(failure, done=0 if batch.compiled else failure.failed, arrays=arrays)
+            result = self._first_blocks(failure.failed if self.status.row else 0, batch, arrays)
+            return dataclasses.replace(result, fault=failure.fault, failed=failure.failed, error=failure.error)
         if is_done:
-            return BatchResult(len(batch.blocks), arrays, batch.compiled)
+            return self._first_blocks(len(batch.blocks), batch, arrays)
         if self.status.stop or self.status.block > 0:
-            return BatchResult(self.status.block, arrays, compiled=True)
+            return self._first_blocks(self.status.block, batch, arrays)
         # The interpreter plays the block again, to give Python's own error or answer.
         label = self._label_of_running(batch.blocks)
         return self._interpret(batch, Note("interpreted", f"{label} is interpreted where its machine code raises."))
+
+    def _first_blocks(self, done: int, batch: Batch, arrays: ResultArrays) -> BatchResult:
+        if not batch.compiled:
+            return BatchResult(done, arrays)
+        return BatchResult(done, arrays, self.compiled.find_engines(batch.blocks), tuple(self.compiled.notes))
 
     def _run(self, batch: Batch, arrays: ResultArrays) -> bool:
         """False if machine code raised."""
         try:
             if batch.compiled:
-                return cache.run(self.compiled.prepare(batch.blocks, arrays))
+                return self.compiled.run(batch.blocks, arrays)
             self.python.build_loop(batch.blocks, arrays).run()
             return True
         finally:

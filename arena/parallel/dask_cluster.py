@@ -122,7 +122,7 @@ _thread = threading.local()
 
 
 def _play(order: _Order, pickled_batch: bytes) -> BatchResult:
-    """On a Dask worker: compiled batches on its own thread, the others in a process of that thread."""
+    """On a Dask worker: compiled built-ins on its own thread, the others in a process of that thread."""
     _check_software(_own_software(), order.software)  # a worker may have joined since the job began
     batch: Batch = pickle.loads(pickled_batch)
     if getattr(_thread, "order", None) != order.name:
@@ -138,8 +138,8 @@ def _play(order: _Order, pickled_batch: bytes) -> BatchResult:
 
 def _make_executor(order: _Order, compiled: bool) -> Executor:
     job: Job = pickle.loads(order.pickled_job)
-    has_users_code = not is_built_in(type(job.game)) or not all(player.is_built_in for player in job.players.values())
-    if compiled and not order.contained and not (order.watches_files and has_users_code):
+    is_trusted = is_built_in(type(job.game)) and all(player.is_trusted for player in job.players.values())
+    if compiled and is_trusted:
         return Runner(job)
     executor = ProcessExecutor(order.options, bool(order.contained), order.watches_files)
     executor.job = PickledJob(job, order.contained)

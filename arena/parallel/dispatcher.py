@@ -95,7 +95,7 @@ class Dispatcher:
             place = place_match(
                 has_person=has_person,
                 has_contained=has_contained,
-                is_compiled=choice == Choice.COMPILED,
+                has_python=choice != Choice.COMPILED,
                 has_cluster=self._pool.cluster is not None,
             )
             if len(members):
@@ -106,7 +106,8 @@ class Dispatcher:
         blocks = self._queue.wanted(group.blocks)
         if not len(blocks):
             return
-        compiled = group.choice == Choice.COMPILED
+        compiled = group.choice in (Choice.COMPILED, Choice.MIXED)
+        self._feeder.expects_speed = group.choice == Choice.COMPILED
         # On threads the smallest blocks come last, so that all end together.
         self._queue.line_up(blocks[::-1] if group.place == Place.THREADS else blocks)
         self._deferring_since = time.perf_counter() if group.choice == Choice.DEFERRED else None
@@ -117,7 +118,7 @@ class Dispatcher:
                 more = [Runner(self._runner.job) for _ in range(min(self._pool.size, len(blocks)) - 1)]
                 self._feeder.feed_all([self._runner, *more], compiled=True)
             case Place.INTERPRETER:
-                self._interpret(blocks)
+                self._play_python(blocks, compiled)
             case Place.CONTAINED:
                 self._play_in_workers(self._pool.contained, blocks, compiled)
             case Place.CLUSTER:
@@ -125,19 +126,20 @@ class Dispatcher:
                 self._feeder.feed_all(self._pool.cluster.executors(self._pickle_job(blocks)), compiled)
         self._deferring_since = None
 
-    def _interpret(self, blocks: Ints) -> None:
+    def _play_python(self, blocks: Ints, compiled: bool) -> None:
         if self._pool.size == 1 or len(blocks) == 1:
-            self._feeder.feed(self._runner, compiled=False)
+            self._feeder.feed(self._runner, compiled)
             return
-        if interpreted_seconds(self._schedule, self._queue.count_repetitions(blocks)) < 2 * WORTH_A_PROCESS:
-            self._feeder.feed(self._runner, False, self._pool.size, until=time.perf_counter() + WORTH_A_PROCESS)
+        seconds = interpreted_seconds(self._schedule, self._queue.count_repetitions(blocks))
+        if compiled or seconds < 2 * WORTH_A_PROCESS:
+            self._feeder.feed(self._runner, compiled, self._pool.size, until=time.perf_counter() + WORTH_A_PROCESS)
         try:
-            self._play_in_workers(self._pool.plain, blocks, compiled=False)
+            self._play_in_workers(self._pool.plain, blocks, compiled)
         except PicklingError as reason:
             self._log.tell(Note("one core", f"{reason} It plays on one core."))
             self._feeder.halted.clear()
             self._queue.line_up(self._queue.wanted(blocks))
-            self._feeder.feed(self._runner, compiled=False)
+            self._feeder.feed(self._runner, compiled)
 
     def _play_in_workers(self, executors: list[ProcessExecutor], blocks: Ints, compiled: bool) -> None:
         executors = executors[: len(self._queue)]

@@ -1,7 +1,6 @@
 """Decides which matches are compiled."""
 
 import contextlib
-import dataclasses
 import enum
 import functools
 import time
@@ -15,6 +14,7 @@ from arena.compiler.types import CannotCompile
 from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Ints
 from arena.engine.batch import Blocks
+from arena.engine.bot_caller import can_call_back
 from arena.engine.compiled_runner import StartFailed
 from arena.engine.runner import Runner
 from arena.notes import interpreted
@@ -36,11 +36,15 @@ SURELY_WORTH_COMPILING = 100
 
 
 class Choice(enum.IntEnum):
-    """A `DEFERRED` match could be compiled, but is not expected to repay that."""
+    """A `DEFERRED` match could be compiled, but is not expected to repay that.
+
+    In a `MIXED` one the loop is compiled, and calls a player that stays in Python.
+    """
 
     DEFERRED = 0
     COMPILED = 1
-    INTERPRETED = 2
+    MIXED = 2
+    INTERPRETED = 3
 
 
 def interpreted_seconds(schedule: Schedule, repetitions: int) -> float:
@@ -80,23 +84,33 @@ class EngineChooser:
             if not self._pays_to_compile(np.flatnonzero(is_free), share, min(self._pool.size, len(matches))):
                 choices[is_free] = Choice.DEFERRED
                 is_chosen &= ~is_free
-        choices[self._compile(is_chosen)] = Choice.COMPILED
+        is_chosen = self._compile(is_chosen)
+        choices[is_chosen] = np.where(self._find_mixed()[is_chosen], Choice.MIXED, Choice.COMPILED)
+        for note in self._runner.compiled.notes:
+            self._log.tell(note)
         return choices
 
     def _find_compilable(self) -> NDArray[np.bool_]:
         game = self._schedule.game
-        stays = [not (player.asks_for_compiling or player.is_called_back) for player in self._players]
         if self._pool.options.engine == "compiled":
-            labels = [player.label for player, it_stays in zip(self._players, stays, strict=True) if it_stays]
+            labels = [player.label for player in self._players if not (player.asks_for_compiling or player.is_function)]
             for label in labels if game.compiled else [*labels, game.label]:
                 self._log.tell(interpreted(label, "it does not have compiled=True"))
-        return ~self._schedule.involving(stays) & game.compiled
+        asks = np.array([player.asks_for_compiling for player in self._players])
+        can_call = np.array([can_call_back(game, seat) for seat in self._schedule.seats])
+        has_person = self._schedule.involving([player.interactive for player in self._players])
+        return np.asarray((asks[self._schedule.seating] | can_call).all(axis=1) & ~has_person & game.compiled)
+
+    def _find_mixed(self) -> NDArray[np.bool_]:
+        called_back = {player for player, _ in self._runner.compiled.called_back}
+        stays = [index in called_back or not player.asks_for_compiling for index, player in enumerate(self._players)]
+        return self._schedule.involving(stays)
 
     def _compile(self, is_chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Those of the chosen matches that can be compiled. What may not run in this process is not tried."""
         schedule = self._schedule
         on_fault = self._pool.options.on_fault
-        untried = [is_contained(player, on_fault) and not player.is_called_back for player in self._players]
+        untried = [is_contained(player, on_fault) and player.asks_for_compiling for player in self._players]
         is_tried = ~schedule.involving(untried) & (self._pool.cluster is None)
         for seat, column in enumerate(schedule.seating.T):
             for player in np.unique(column[is_chosen & is_tried]).tolist():
@@ -137,7 +151,8 @@ class EngineChooser:
             return True  # so that it is tried, and the reason is told
         if cost == 0:
             return True
-        if not any(player.is_called_back for player in self._players):  # whose code must not be tried in this process
+        has_users_code = self._schedule.involving([not player.is_trusted for player in self._players])
+        if not has_users_code[matches].any():  # which must run only in its matches
             seconds = max(seconds / 2, repetitions * self._measure_pace(matches))
         return _has_waited(seconds / n_cores, cost + STARTING_NUMBA)
 
@@ -148,9 +163,10 @@ class EngineChooser:
             for seat, column in enumerate(self._schedule.seating[matches].T)
         ]
         blocks = self._first_repetitions(matches[:1])
-        blocks = dataclasses.replace(blocks, players=np.zeros_like(blocks.players))
         factories = [[players[0].factory] for players in players_by_seat]
-        loop = compiled.lay_out_loop(blocks, self._runner.job.empty_arrays(blocks), factories)
+        loop = compiled.lay_out_loop(
+            blocks, np.zeros_like(blocks.players), self._runner.job.empty_arrays(blocks), factories
+        )
         layouts = {layout for players in players_by_seat for player in players for layout in player.layouts}
         seconds = COMPILING_CLASS * sum(not cache.is_ready(layout) for layout in layouts)
         return seconds if cache.is_ready(loop.struct) else seconds + COMPILING_LOOP

@@ -29,11 +29,12 @@ class Feeder:
         self.busy: dict[Executor, Batch] = {}
         self.halted = threading.Event()
         self.repetitions_played = 0
+        self.expects_speed = False  # and so begins with a large batch
 
     def feed(self, executor: Executor, compiled: bool, n_executors: int = 1, until: float = math.inf) -> None:
         """On this thread, play batches that take about `BATCH_SECONDS` each."""
         queue = self._queue
-        size = 2**16 / (queue.tally.schedule.settings.rounds + 50) if compiled else 1.0
+        size = 2**16 / (queue.tally.schedule.settings.rounds + 50) if self.expects_speed else 1.0
         while len(queue) and time.perf_counter() < until and not self.halted.is_set():
             blocks = queue.take(size, n_executors)
             repetitions = queue.count_repetitions(blocks)
@@ -96,7 +97,7 @@ class Feeder:
             if isinstance(executor, ProcessExecutor):
                 executor.close()
         _wait_briefly(threads)
-        stubs.interrupt.value = 1  # for a user's compiled loop that never ends
+        stubs.interrupt.value = stubs.STOP  # for a user's compiled loop that never ends
         _wait_briefly(threads)
         stubs.interrupt.value = 0
 

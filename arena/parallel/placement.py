@@ -21,7 +21,7 @@ def is_contained(player: PlayerSource, on_fault: OnFault | None) -> bool:
     return player.isolated or (on_fault == "disqualify" and not player.is_trusted)
 
 
-def place_match(*, has_person: bool, has_contained: bool, is_compiled: bool, has_cluster: bool) -> Place:
+def place_match(*, has_person: bool, has_contained: bool, has_python: bool, has_cluster: bool) -> Place:
     """Where a match is played, by what is so of its players and of the run."""
     if has_person:
         return Place.TERMINAL
@@ -29,4 +29,4 @@ def place_match(*, has_person: bool, has_contained: bool, is_compiled: bool, has
         return Place.CLUSTER
     if has_contained:
         return Place.CONTAINED
-    return Place.THREADS if is_compiled else Place.INTERPRETER
+    return Place.INTERPRETER if has_python else Place.THREADS

@@ -9,7 +9,7 @@ from arena.bots.faults import Fault
 from arena.core.numerics import Ints
 from arena.engine.batch import Batch, BatchResult
 from arena.scheduling.schedule import Schedule
-from arena.scheduling.tally import COMPILED, PYTHON, Tally
+from arena.scheduling.tally import Tally
 
 MAX_BATCH_NUMBERS = 2_000_000
 Keep = Callable[[Ints], None]  # is given the blocks of each finished batch
@@ -106,8 +106,8 @@ class BlockQueue:
         tally = self.tally
         if result.done and result.arrays:
             done = blocks[: result.done]
-            engine = COMPILED if result.compiled else PYTHON
-            tally.enter(done, tally.done[done], tally.lacking(done), result.arrays, engine)
+            engines = np.resize(result.engines, result.done)
+            tally.enter(done, tally.done[done], tally.lacking(done), result.arrays, engines)
             if self._keep:
                 with self._lock:
                     self._keep(done)

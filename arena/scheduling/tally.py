@@ -13,10 +13,6 @@ from arena.engine.arrays import Curves, ResultArrays, Selection
 from arena.engine.metrics import METRICS
 from arena.scheduling.schedule import Schedule
 
-PYTHON = 1
-COMPILED = 2
-ENGINES = ("unknown", "python", "compiled", "both")
-
 
 def ranges(starts: Ints, counts: Ints) -> Ints:
     """The numbers of several ranges, one after another."""
@@ -29,7 +25,7 @@ class Tally:
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
         self.done = np.zeros(schedule.n_blocks, np.int64)
-        self.engines = np.zeros(schedule.n_blocks, np.int64)  # PYTHON and COMPILED as bits; 0 where it is not known
+        self.engines = np.zeros(schedule.n_blocks, np.int64)  # as places in `ENGINES`
         self.arrays = ResultArrays.empty(
             len(schedule.seating) * schedule.settings.repetitions,
             [seat.n_sites for seat in schedule.seats],

@@ -2,13 +2,14 @@
 
 import contextlib
 import copy
+import functools
 import hashlib
 import inspect
 import re
 import sys
 import types
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
@@ -67,7 +68,7 @@ class Parametrized(_Declared):
     def __new__(cls, *positional: Any, **keywords: Any) -> Self:
         # Here and not in `__init__`, so that a class with an `__init__` of its own gets its label too.
         self = super().__new__(cls)
-        names = list(inspect.signature(cls.__init__).parameters)[1:] if _has_own_init(cls) else cls._parameters
+        names = _argument_names(cls.__init__) if _has_own_init(cls) else cls._parameters
         self._spec = as_spec(cls._registered, dict(zip(names, positional, strict=False)) | keywords)
         return self
 
@@ -139,6 +140,11 @@ def snake_case(name: str) -> str:
 def as_spec(name: str, arguments: Mapping[str, object]) -> Spec:
     """The spec of a call."""
     return Spec(name, keywords=tuple(arguments.items()))
+
+
+@functools.lru_cache(maxsize=256)
+def _argument_names(method: Callable[..., None]) -> list[str]:
+    return list(inspect.signature(method).parameters)[1:]
 
 
 def _has_own_init(cls: type[Parametrized]) -> bool:

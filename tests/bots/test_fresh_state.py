@@ -128,7 +128,7 @@ def test_a_global_generator_is_refused_with_its_name():
 
 def test_a_list_that_is_only_appended_to_is_a_log_and_is_kept():
     scope = define("log = []\ndef bot(mine, theirs):\n    log.append(len(mine))\n    return 'C'")
-    arena.tournament(GAME, {"row": scope["bot"], "column": "defector"}, 2, 2, workers=1)
+    arena.tournament(GAME, {"row": scope["bot"], "column": "uniform"}, 2, 2, workers=1)
     assert scope["log"] == [0, 1, 0, 1]
 
 

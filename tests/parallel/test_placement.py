@@ -12,15 +12,15 @@ from arena.scheduling.settings import ExecutionOptions
 @pytest.mark.parametrize(
     ("facts", "place"),
     [
-        ("", Place.INTERPRETER),
-        ("is_compiled", Place.THREADS),
-        ("is_compiled has_contained", Place.CONTAINED),
-        ("is_compiled has_contained has_cluster", Place.CLUSTER),
+        ("", Place.THREADS),
+        ("has_python", Place.INTERPRETER),
+        ("has_python has_contained", Place.CONTAINED),
+        ("has_contained has_cluster", Place.CLUSTER),
         ("has_contained has_cluster has_person", Place.TERMINAL),
     ],
 )
 def test_a_match_is_played_in_the_first_place_that_it_needs(facts, place):
-    names = ("has_person", "has_contained", "is_compiled", "has_cluster")
+    names = ("has_person", "has_contained", "has_python", "has_cluster")
     assert place_match(**{name: name in facts.split() for name in names}) == place
 
 

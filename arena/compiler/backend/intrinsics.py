@@ -1,5 +1,6 @@
-"""The few steps that Python cannot spell: SFC64 on raw memory, copying memory, and noticing an interrupt."""
+"""The few steps that Python cannot spell: SFC64 on raw memory, calls of the C API, and noticing an interrupt."""
 
+import functools
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ from numba.extending import lower_builtin, overload_method, register_model
 from numba.np.random.generator_core import NumPyRandomGeneratorTypeModel
 from numba.np.random.random_methods import bounded_lemire_uint64, buffered_bounded_lemire_uint32
 
+from arena.compiler import stubs
 from arena.compiler.rng import WARM_UP
-from arena.compiler.stubs import call_back, copy_words, release
 
 WORD, HALF = ir.IntType(64), ir.IntType(32)
 
@@ -30,13 +31,13 @@ def primitive(function: Any, signature: Any) -> Any:
     return lower_builtin(function, *signature.args)
 
 
-@primitive(copy_words, types.none(types.int64, types.int64, types.int64))
+@primitive(stubs.copy_words, types.none(types.int64, types.int64, types.int64))
 def _copy_words(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     cgutils.raw_memcpy(builder, word_at(builder, values[0], 0), word_at(builder, values[1], 0), values[2], 8)
     return context.get_dummy_value()
 
 
-@primitive(release, types.none(types.int64, types.int64))
+@primitive(stubs.release, types.none(types.int64, types.int64))
 def _release(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     owner = builder.load(word_at(builder, values[0], 0))
     with builder.if_then(cgutils.is_not_null(builder, owner)):
@@ -44,9 +45,28 @@ def _release(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.get_dummy_value()
 
 
-@primitive(call_back, types.int64(types.int64, types.int64, types.int64))
-def _call_back(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.call(builder.inttoptr(values[0], ir.FunctionType(WORD, [WORD, WORD]).as_pointer()), values[1:])
+@primitive(stubs.load_word, types.int64(types.int64))
+def _load_word(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.load(word_at(builder, values[0], 0))
+
+
+@primitive(stubs.store_word, types.none(types.int64, types.int64))
+@primitive(stubs.store_float, types.none(types.int64, types.float64))
+def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    builder.store(values[1], word_at(builder, values[0], 0, values[1].type))
+    return context.get_dummy_value()
+
+
+def _call_c_api(function: Any, context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    bits = stubs.C_API[function]
+    c_type = ir.FunctionType(ir.IntType(bits) if bits else ir.VoidType(), [WORD] * len(values))
+    result = builder.call(cgutils.get_or_insert_function(builder.module, c_type, f"arena_{function.__name__}"), values)
+    return builder.sext(result, WORD) if bits else context.get_dummy_value()
+
+
+for _function, _bits in stubs.C_API.items():
+    _signature = (types.int64 if _bits else types.none)(*[types.int64] * _function.__code__.co_argcount)
+    primitive(_function, _signature)(functools.partial(_call_c_api, _function))
 
 
 def assign(owner: Any, name: str, value: Any) -> None:
@@ -58,14 +78,21 @@ def assign_back(owner: Any, name: str, value: Any) -> None:
 
 
 def poll() -> None:
-    """Raise if `stubs.interrupt` is set. Only machine code does."""
+    """Raise if `stubs.interrupt` says so. Only machine code does."""
 
 
 @primitive(poll, types.none())
 def _poll(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     flag = builder.module.globals.get("arena_interrupt") or ir.GlobalVariable(builder.module, WORD, "arena_interrupt")
-    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, builder.load_atomic(flag, "monotonic", 8))):
-        context.call_conv.return_user_exc(builder, KeyboardInterrupt)
+    interrupt = builder.load_atomic(flag, "monotonic", 8)
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, interrupt)):
+        with builder.if_then(cgutils.is_not_null(builder, builder.and_(interrupt, WORD(stubs.STOP)))):
+            context.call_conv.return_user_exc(builder, KeyboardInterrupt)
+        holds_lock = _call_c_api(stubs.PyGILState_Check, context, builder, None, [])
+        with builder.if_then(cgutils.is_not_null(builder, holds_lock)):
+            has_raised = _call_c_api(stubs.PyErr_CheckSignals, context, builder, None, [])
+            with builder.if_then(cgutils.is_not_null(builder, has_raised)):
+                context.call_conv.return_user_exc(builder, KeyboardInterrupt)
     return context.get_dummy_value()
 
 
