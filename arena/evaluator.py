@@ -28,7 +28,7 @@ CANDIDATE = "candidate"  # the label that keys every candidate's random streams
 class Evaluator:
     """Plays candidates in one `role`, by default the first, against each of the `opponents`.
 
-    Every candidate meets the same draws of the game, the noise and the opponents. The other arguments are those of
+    Every candidate meets the same draws of the game, the noise and the opponents. The other arguments are as in
     `tournament`. Any fault is raised. Worker processes, which files need, end with `close` or a `with` block.
     """
 
@@ -57,6 +57,7 @@ class Evaluator:
         self._session = self._cleanup.enter_context(Session(ExecutionOptions(workers, engine, on_fault="raise")))
         [self._schedule], self._players = self._session.plan([game], _seat_entries(opponents, roles, role), settings)
         self._seat = self._schedule.seats[roles.index(role)]
+        self._is_closed = False
         self._loop: _KeptLoop | None = None
         self._may_compile = engine != "python" and game.compiled and all(map(_compiles_here, self._players.values()))
 
@@ -78,6 +79,8 @@ class Evaluator:
 
     def _play(self, candidate: Any) -> Floats:
         """The candidate's records, by match, repetition and metric."""
+        if self._is_closed:
+            raise InputError("This evaluator is closed; score inside its with block, or make a new one.")
         source = self._resolve(candidate)
         records = self._play_compiled(source) if self._may_compile and _compiles_here(source) else None
         if records is None:
@@ -108,6 +111,7 @@ class Evaluator:
 
     def close(self) -> None:
         """End the worker processes."""
+        self._is_closed = True
         self._cleanup.close()
 
     def __enter__(self) -> Self:

@@ -43,6 +43,8 @@ def test_every_form_of_candidate_earns_what_the_payoff_table_says(tmp_path):
         for candidate in ("defector", Defecting(chance=1), lambda mine, theirs: "D", tmp_path / "bot.py"):
             assert evaluator.payoffs(candidate).tolist() == [[5] * 3, [1.4] * 3]
         assert evaluator.score(Defecting(chance=0)) == 3
+    with pytest.raises(arena.InputError, match="closed"):
+        evaluator.score("defector")
 
 
 @pytest.mark.parametrize(

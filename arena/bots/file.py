@@ -72,6 +72,9 @@ class BotFile(PlayerSource):
     def may_draw_globally(self) -> bool:
         return chance.may_draw_globally(self.code_names, has_own_random=True)
 
+    def shared_code(self) -> Sequence[object]:
+        return ()
+
     def location(self) -> Location:
         return str(self.path), None
 

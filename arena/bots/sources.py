@@ -27,9 +27,9 @@ _NO_STATE = ("_fixed_seats", "_spec", "_first_values", "_is_snapshot", "_flat_pa
 
 
 class PlayerSource(ABC):
-    """A player as it was entered. A subclass gives `instantiate` and `digest`; it must survive pickling."""
+    """A player as it was entered. A subclass gives `label`, `instantiate` and `digest`, and must survive pickling."""
 
-    label: str
+    label: str  # its name in tables, which the arena may change
     spec: str | None = None  # the text that makes it, or would if its class were registered
     has_name = False  # whether its label is a name of the user's own
     is_built_in = False  # whether it runs only the arena's own code
@@ -60,7 +60,9 @@ class PlayerSource(ABC):
 
     def shared_code(self) -> Sequence[object]:
         """Its classes and functions that outlive a repetition, with their globals."""
-        return ()
+        members = walk(self.instantiate(PrivateRandom.unkeyed()))
+        functions = [value for member in members for value in vars(member).values() if callable(value)]
+        return [type(self), *map(type, members), *functions]
 
     @functools.cached_property
     def code_names(self) -> OuterNames | None:
@@ -115,11 +117,6 @@ class StrategySource(PlayerSource):
 
     def digest(self) -> str:
         return digest_code(self.strategy, walk(self.strategy))
-
-    def shared_code(self) -> Sequence[object]:
-        members = walk(self.strategy)
-        functions = [value for member in members for value in vars(member).values() if callable(value)]
-        return [*map(type, members), *functions]
 
     @functools.cached_property
     def code_names(self) -> OuterNames:

@@ -2,11 +2,20 @@
 
 import ctypes
 from collections.abc import Callable
+from typing import TypeVar
+
+Function = TypeVar("Function")
 
 # Lets Ctrl-C reach a user's compiled loop that never ends. Machine code knows it as `arena_interrupt`.
 interrupt = ctypes.c_int64(0)
 STOP = 1  # on any thread
 CHECK_SIGNALS = 2  # on a thread that holds Python's lock, and so keeps all others from running
+
+
+def out_of_line(function: Function) -> Function:
+    """Marks a long function with several callers, which machine code is to call and not to copy into each."""
+    vars(function)["is_out_of_line"] = True
+    return function
 
 
 def copy_words(target: int, source: int, count: int) -> None:

@@ -17,7 +17,7 @@ class RoundData:
     """What the game has shown a seat of the last round. A ledger writes it, and a turn reads it."""
 
     def __init__(self, n_picks: int, n_opponent_picks: int) -> None:
-        self.others = 0  # the others' joint action; negative where they cannot be numbered
+        self.others = -1  # the others' joint action; negative where they cannot be numbered
         self.table = _NO_TABLE
         self.row = 0  # of the table, with this round's reward for each site
         self.picks = np.zeros(n_picks, np.int64)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from arena.compiler.rng import KeyedGenerator
 from arena.core.game import Game
+from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
 from arena.engine.seat_state import SeatState
@@ -42,6 +43,7 @@ class Match:
             for seat, context in zip(seats, contexts, strict=True)
         )
         self.ledgers = tuple(seat.ledger for seat in self.seats)
+        self.shows_moves = len(seats) > 1 and type(game) is not MatrixGame  # which does that in every round
         self.checks_payoffs = not is_built_in(type(game))
         self.has_liar = any(seat.reports_to is not None for seat in seats)
         self.has_contexts = game.hindsight and any(seat.n_contexts > 1 for seat in seats)
@@ -70,10 +72,9 @@ class Match:
         status.seat = NO_SEAT
 
     def _score(self) -> None:
-        opponent = self.ledgers[-1]
-        for seat in self.seats:
-            seat.see(opponent)
-            opponent = seat.ledger
+        if self.shows_moves:
+            for seat in self.seats:
+                seat.see(self.ledgers[seat.index - 1])
         self.game.play(self.ledgers)
         if self.checks_payoffs:
             for seat in self.seats:

@@ -67,7 +67,7 @@ class SeatMeter:
         self.optimal_at_point = 0.0
 
     def add_move(self, round_number: int, move: int) -> None:
-        """Take in the move that the player chose, before noise. Picks of sites come as one number."""
+        """Take in the move that the player chose, before noise. Picks come as one number, which others may share."""
         self.last_moves[round_number & (WINDOW - 1)] = move
 
     def curve_point(self, rounds: int, since_point: int) -> CurvePoint:

@@ -2,6 +2,8 @@
 
 import math
 
+from arena.compiler.stubs import out_of_line
+
 WINDOW = 128  # the most moves that are looked at
 MAX_LAG = 32
 KINDS = 32  # moves are compared by their remainders, since any function of independent draws is independent too
@@ -54,6 +56,7 @@ def _equal_pairs(own: RecentMoves, other: RecentMoves) -> int:
     return pairs
 
 
+@out_of_line
 def _repeats(own: RecentMoves, other: RecentMoves, lag: int) -> int:
     """How often a move equals the other's of `lag` rounds before."""
     moves = own.moves

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.compiler.stubs import out_of_line
 from arena.engine.arrays import SQUARES, SUM, ResultArrays
 from arena.engine.match import Match
 from arena.engine.metrics import Gaps, late_stretch
@@ -47,6 +48,7 @@ class Recorder:
             stop = min(stop, self.curve_rounds[self.curve_point])
         return stop
 
+    @out_of_line
     def take_note(self, match: Match, played: int) -> None:
         """Note whatever is due after so many rounds."""
         match.game.settle(match.ledgers)
@@ -82,6 +84,7 @@ class Recorder:
             self.own_gaps[self.gap_point, gap] = value
         self.gap_point += 1
 
+    @out_of_line
     def finish(self, match: Match, row: int, drew: bool) -> None:
         """Write the records and the frequencies of a repetition that is over."""
         length = self.length
@@ -110,6 +113,7 @@ class Recorder:
             self.frequencies[row, column] = self.frequencies[row - 1, column]
         self._add_curves(block)
 
+    @out_of_line
     def _add_curves(self, block: int) -> None:
         for point in range(self.curve_point):
             self.counts[block, point] += 1.0
@@ -125,6 +129,7 @@ class Recorder:
                 self.gaps[block, point, gap, SQUARES] += value * value
 
 
+@out_of_line
 def _update_nash_gaps(match: Match, rounds: int, late: bool) -> None:
     """Set each seat's shares and Nash gap, over all `rounds` so far or over the last `rounds`."""
     for seat in match.seats:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from arena.compiler.stubs import out_of_line
 from arena.core.ledger import Ledger
 from arena.core.numerics import Floats, highest, total
 from arena.core.seat import Seat
@@ -17,6 +18,7 @@ class BestMove:
         self.noisy_values = np.zeros(seat.n_sites if seat.noise else 0)
         self.sites = np.zeros(seat.n_picks, np.int64)
 
+    @out_of_line
     def value(self, values: Floats) -> float:
         """`values` are those of the actions, or of the sites."""
         if self.fidelity == 1:

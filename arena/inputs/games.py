@@ -31,7 +31,7 @@ def resolve_game(source: object) -> Game:
     """As `resolve_games`, where only one will do."""
     games = resolve_games(source)
     if len(games) > 1:
-        raise InputError(f"This stands for {len(games)} games, but one is needed here; leave the sweep out.")
+        raise InputError(f"This stands for {len(games)} games, but one is needed here; give it with no list or sweep.")
     return games[0]
 
 

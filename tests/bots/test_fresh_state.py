@@ -3,6 +3,7 @@
 import pytest
 
 import arena
+from arena.bots.sources import PlayerSource
 
 GAME = "prisoners_dilemma"
 GRUDGERS = {
@@ -104,6 +105,22 @@ def test_a_grudge_ends_with_its_repetition(source):
 def test_the_two_seats_of_a_function_share_no_globals():
     scope = define("calls = 0\ndef bot(mine, theirs):\n    global calls\n    calls += 1\n    return int(calls > 4)")
     assert set(arena.tournament(GAME, [scope["bot"]], 10, 3).matches.cooperation) == {0.4}
+
+
+def test_a_new_kind_of_player_starts_afresh_too():
+    cls = define(GRUDGERS["class with a global"])["bot"]
+
+    class Source(PlayerSource):
+        label = "bot"
+
+        def instantiate(self, private):
+            return cls()
+
+        def digest(self):
+            return ""
+
+    table = arena.tournament(GAME, [Source(), "defector", "tit_for_tat"], 10, 3).head_to_head()
+    assert table.loc["bot"].to_dict() == {"bot": 3, "defector": 0.9, "tit_for_tat": 3}
 
 
 def test_a_global_of_a_game_starts_afresh():

@@ -37,7 +37,7 @@ def compiled(function: FunctionType, checked: bool) -> Any:
             boundscheck=checked,
             error_model="python" if checked else "numpy",
             _nrt=checked,
-            forceinline=True,
+            forceinline=not getattr(function, "is_out_of_line", False),
             no_cpython_wrapper=True,
             no_cfunc_wrapper=True,
         )
