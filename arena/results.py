@@ -30,8 +30,8 @@ from arena.engine.batch import ENGINES
 from arena.errors import InputError, unknown
 from arena.notes import describe_left_out
 from arena.ratings import cycles, methods
-from arena.ratings.played import PlayedBoard
 from arena.ratings.ranking import Ranking, join_tables, side_by_side
+from arena.ratings.tournament_board import TournamentBoard
 from arena.scheduling.tally import GameResult
 from arena.session import Session
 from arena.specs.parameters import NonNegative, validate
@@ -56,45 +56,45 @@ class Results:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.run,)  # boards hold functions, and are quickly made again
 
-    def _all_boards(self, played: GameResult) -> leaderboards.Boards:
-        if played not in self._known_boards:
-            self._known_boards[played] = leaderboards.make_boards(played)
-        return self._known_boards[played]
+    def _all_boards(self, result: GameResult) -> leaderboards.Boards:
+        if result not in self._known_boards:
+            self._known_boards[result] = leaderboards.make_boards(result)
+        return self._known_boards[result]
 
-    def _boards(self, played: GameResult) -> list[PlayedBoard]:
-        return self._all_boards(played).by_role
+    def _boards(self, result: GameResult) -> list[TournamentBoard]:
+        return self._all_boards(result).by_role
 
     def _of_each(self, table: Callable[[GameResult], pd.DataFrame]) -> pd.DataFrame:
         tables = list(map(table, self.run.games))
         return tables[0] if len(tables) == 1 else pd.concat(tables, ignore_index=True)
 
-    def _played(self, game: str | None) -> GameResult:
-        by_label = {played.schedule.game.label: played for played in self.run.games}
+    def _result(self, game: str | None) -> GameResult:
+        by_label = {result.schedule.game.label: result for result in self.run.games}
         return by_label[_chosen("game", game, by_label)]
 
-    def _board(self, game: str | None, role: str | None) -> PlayedBoard:
-        by_role = {board.role: board for board in self._boards(self._played(game))}
+    def _board(self, game: str | None, role: str | None) -> TournamentBoard:
+        by_role = {board.role: board for board in self._boards(self._result(game))}
         return by_role[_chosen("role", role, by_role) if role else next(iter(by_role))]
 
-    def _ranked(self, played: GameResult, by: str, parameters: dict[str, Any]) -> list[Ranking]:
-        method, parameters = methods.chosen(by, parameters)
+    def _ranked(self, result: GameResult, by: str, parameters: dict[str, Any]) -> list[Ranking]:
+        method, parameters = methods.choose_method(by, parameters)
         key = method.name, *sorted(parameters.items())
         return [
             self._rankings.setdefault((board, key), Ranking(board.judged_on(method.quantity), method, parameters))
-            for board in self._all_boards(played).by_group
+            for board in self._all_boards(result).by_group
         ]
 
     @property
     def games(self) -> list[str]:
         """The labels of the games."""
-        return [played.schedule.game.label for played in self.run.games]
+        return [result.schedule.game.label for result in self.run.games]
 
     def only(self, game: str | None) -> Self:
         """The results of one of the games."""
-        played = self._played(game)
+        result = self._result(game)
         if len(self.run.games) == 1:
             return self
-        part = type(self)(dataclasses.replace(self.run, games=[played]))
+        part = type(self)(dataclasses.replace(self.run, games=[result]))
         part._known_boards = self._known_boards
         part._rankings = self._rankings
         return part
@@ -123,15 +123,15 @@ class Results:
         each is ranked on its own, and has its number in the column `group`.
         """
         return join_tables(
-            leaderboards.leaderboard(played, ranking)
-            for played in self.run.games
-            for ranking in self._ranked(played, by, parameters)
+            leaderboards.leaderboard(result, ranking)
+            for result in self.run.games
+            for ranking in self._ranked(result, by, parameters)
         )
 
     def ratings(self) -> pd.DataFrame:
         """Each player's rank by every method that suits the tournament, side by side and without intervals."""
         return join_tables(
-            side_by_side(board) for played in self.run.games for board in self._all_boards(played).by_group
+            side_by_side(board) for result in self.run.games for board in self._all_boards(result).by_group
         )
 
     def overall(self) -> pd.DataFrame:
@@ -140,7 +140,7 @@ class Results:
         Roles that all games share, but different players fill, keep their own leaderboards. Only players that
         played everywhere are ranked.
         """
-        return overall.rank_overall([board for played in self.run.games for board in self._all_boards(played).by_group])
+        return overall.rank_overall([board for result in self.run.games for board in self._all_boards(result).by_group])
 
     def head_to_head(self, values: str = "payoff", *, game: str | None = None, role: str | None = None) -> pd.DataFrame:
         """Each row's player against each column's opponent, for one role: by default the first.
@@ -162,10 +162,10 @@ class Results:
         """
         per = validate("per", per, Literal["match", "player"] | None)
 
-        def table(played: GameResult) -> pd.DataFrame:
-            if per == "player" or (per is None and played.schedule.is_large):
-                return curves.by_player(played, self._boards(played))
-            return curves.by_match(played)
+        def table(result: GameResult) -> pd.DataFrame:
+            if per == "player" or (per is None and result.schedule.is_large):
+                return curves.by_player(result, self._boards(result))
+            return curves.by_match(result)
 
         return self._of_each(table)
 
@@ -187,7 +187,7 @@ class Results:
         each repetition. In a game of sites there is a row for each site. With `quick`, a game of more than 64 cells
         is not solved.
         """
-        return self._of_each(lambda played: frequencies.frequencies(played, quick))
+        return self._of_each(lambda result: frequencies.frequencies(result, quick))
 
     def convergence(
         self, tolerance: float | None = None, *, per_repetition: bool = False, quick: bool = False
@@ -198,7 +198,7 @@ class Results:
         """
         tolerance = validate("tolerance", tolerance, NonNegative | None)
         table = convergence.by_repetition if per_repetition else convergence.by_match
-        return self._of_each(lambda played: table(played, tolerance, quick))
+        return self._of_each(lambda result: table(result, tolerance, quick))
 
     def gaps(self) -> pd.DataFrame:
         """The gaps of `convergence` over time, at about every doubling of the rounds."""
@@ -210,10 +210,10 @@ class Results:
         This plays new matches. Where it disagrees with the external regret, `explanation` says so.
         """
 
-        def table(played: GameResult) -> pd.DataFrame:
+        def table(result: GameResult) -> pd.DataFrame:
             with Session(self.run.options) as session:
-                schedule, players = revive(self.run, played, played.schedule.labels, session)
-                return policy_regret.policy_regret(played, schedule, players, session)
+                schedule, players = revive(self.run, result, result.schedule.labels, session)
+                return policy_regret.policy_regret(result, schedule, players, session)
 
         return self._of_each(table)
 
@@ -221,27 +221,27 @@ class Results:
         self, *players: str, repetition: int = 0, until: int | None = None, game: str | None = None
     ) -> pd.DataFrame:
         """One repetition of the match between the players with these labels, move by move, before the round `until`."""
-        return moves.replay_run(self.run, self._played(game), players, repetition, until)
+        return moves.replay_run(self.run, self._result(game), players, repetition, until)
 
     def scope(self) -> str:
         """How much was played, in a line."""
-        return findings.scope([played.schedule for played in self.run.games])
+        return findings.scope([result.schedule for result in self.run.games])
 
     def findings(self, by: str = "payoff", **parameters: Any) -> list[str]:
         """What the tournament shows, in a few plain sentences."""
         sentences = []
         several = len(self.run.games) > 1
         if several:
-            same = all(board.same_opponents for played in self.run.games for board in self._all_boards(played).by_group)
+            same = all(board.same_opponents for result in self.run.games for board in self._all_boards(result).by_group)
             with contextlib.suppress(InputError):
                 sentences += findings.of_overall(self.overall(), same)
-        for played in self.run.games:
-            seats = len(played.schedule.seats)
-            of_game = findings.of_rankings(self._ranked(played, by, parameters), seats)
-            if seats > 1 and not played.schedule.is_large:
-                verdicts = convergence.by_match(played, None, quick=True)
-                of_game += findings.of_verdicts(verdicts) + findings.of_lies(played)
-            sentences += [f"{played.schedule.game.label}: {text}" for text in of_game] if several else of_game
+        for result in self.run.games:
+            seats = len(result.schedule.seats)
+            of_game = findings.of_rankings(self._ranked(result, by, parameters), seats)
+            if seats > 1 and not result.schedule.is_large:
+                verdicts = convergence.by_match(result, None, quick=True)
+                of_game += findings.of_verdicts(verdicts) + findings.of_lies(result)
+            sentences += [f"{result.schedule.game.label}: {text}" for text in of_game] if several else of_game
         if dropped := [fault.player for fault in self.run.faults]:
             sentences.append(f"Disqualified for a fault, with all their matches: {findings.named(dropped)}.")
         return sentences + describe_left_out(self.run.left_out)
@@ -257,9 +257,9 @@ class Results:
         "both" is mostly the compiled loop with a player that stays in Python.
         """
 
-        def table(played: GameResult) -> pd.DataFrame:
-            names = match_columns(played.schedule, np.arange(len(played.engines)))
-            return pd.DataFrame(names).assign(engine=np.take(ENGINES, played.engines))
+        def table(result: GameResult) -> pd.DataFrame:
+            names = match_columns(result.schedule, np.arange(len(result.engines)))
+            return pd.DataFrame(names).assign(engine=np.take(ENGINES, result.engines))
 
         return self._of_each(table)
 
@@ -291,13 +291,13 @@ class Results:
         """
         from arena.evolution.evolve import EvolutionSettings, evolve
 
-        played = self._played(game)
-        if len(played.schedule.seats) > 2:
-            raise InputError(f"Evolution pairs players, but {played.schedule.game.label} has more than two seats.")
+        result = self._result(game)
+        if len(result.schedule.seats) > 2:
+            raise InputError(f"Evolution pairs players, but {result.schedule.game.label} has more than two seats.")
         rules = EvolutionSettings(
             process, generations, start, mutation, population, selection, graph, repetitions, seed
         )
-        return evolve(self._boards(played), rules)
+        return evolve(self._boards(result), rules)
 
     def report(self, path: str | os.PathLike[str] = "report.html") -> Path:
         """Write one HTML file that opens offline, and return its path."""

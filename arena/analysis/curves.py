@@ -12,7 +12,7 @@ from arena.core.numerics import Floats, Ints
 from arena.engine.arrays import SQUARES, SUM
 from arena.engine.metrics import GAPS
 from arena.ratings.intervals import critical
-from arena.ratings.played import Average, PlayedBoard
+from arena.ratings.tournament_board import Average, TournamentBoard
 from arena.scheduling.tally import GameResult
 
 
@@ -41,55 +41,55 @@ class CurveEstimate:
         return {name + end: column.ravel() for end, column in found.items()}
 
 
-def gap_curves(played: GameResult) -> dict[str, CurveEstimate]:
+def gap_curves(result: GameResult) -> dict[str, CurveEstimate]:
     """Each gap of the seat with most to gain, by match and gap round."""
-    points = played.schedule.points
-    counts = played.curves.counts[:, np.isin(points.curve_rounds, points.gap_rounds)]
-    sums = played.curves.gaps
+    points = result.schedule.points
+    counts = result.curves.counts[:, np.isin(points.curve_rounds, points.gap_rounds)]
+    sums = result.curves.gaps
     return {
         name: CurveEstimate.of(sums[:, :, gap, SUM], sums[:, :, gap, SQUARES], counts) for gap, name in enumerate(GAPS)
     }
 
 
-def gaps(played: GameResult) -> pd.DataFrame:
+def gaps(result: GameResult) -> pd.DataFrame:
     """See `Results.gaps`."""
-    curves = gap_curves(played)
+    curves = gap_curves(result)
     match, point = np.indices(curves["nash_gap"].mean.shape).reshape(2, -1)
-    named = matches.match_columns(played.schedule, match) | {"round": played.schedule.points.gap_rounds[point]}
+    named = matches.match_columns(result.schedule, match) | {"round": result.schedule.points.gap_rounds[point]}
     return _table(named, curves, {})
 
 
-def _quantity_curves(played: GameResult) -> dict[str, CurveEstimate]:
+def _quantity_curves(result: GameResult) -> dict[str, CurveEstimate]:
     """Each quantity that the game has: by match and seat, flattened, and curve round."""
-    counts = played.curves.counts.repeat(len(played.schedule.seats), axis=0)
-    absent = {"believed_payoff", "optimal"} - set(matches.particulars(played))
+    counts = result.curves.counts.repeat(len(result.schedule.seats), axis=0)
+    absent = {"believed_payoff", "optimal"} - set(matches.particulars(result))
     curves = {}
-    for quantity, name in enumerate(played.schedule.points.quantities):
+    for quantity, name in enumerate(result.schedule.points.quantities):
         if name not in absent:
-            sums = played.curves.quantities[:, :, quantity].swapaxes(1, 2).reshape(*counts.shape, 2)
+            sums = result.curves.quantities[:, :, quantity].swapaxes(1, 2).reshape(*counts.shape, 2)
             curves[name] = CurveEstimate.of(sums[..., SUM], sums[..., SQUARES], counts)
     return curves
 
 
-def by_match(played: GameResult) -> pd.DataFrame:
+def by_match(result: GameResult) -> pd.DataFrame:
     """A row for each match, seat and curve round."""
-    rounds = played.schedule.points.curve_rounds
-    match, seat, point = np.indices((*played.schedule.seating.shape, len(rounds))).reshape(3, -1)
-    named = matches.seat_columns(played.schedule, match, seat) | {"round": rounds[point]}
-    return _table(named, _quantity_curves(played), _yardsticks(played, seat, rounds[point]))
+    rounds = result.schedule.points.curve_rounds
+    match, seat, point = np.indices((*result.schedule.seating.shape, len(rounds))).reshape(3, -1)
+    named = matches.seat_columns(result.schedule, match, seat) | {"round": rounds[point]}
+    return _table(named, _quantity_curves(result), _yardsticks(result, seat, rounds[point]))
 
 
-def by_player(played: GameResult, boards: list[PlayedBoard]) -> pd.DataFrame:
+def by_player(result: GameResult, boards: list[TournamentBoard]) -> pd.DataFrame:
     """A row for each player of each board and each curve round, over the matches that count on its leaderboard."""
-    rounds = played.schedule.points.curve_rounds
-    curves = _quantity_curves(played)
+    rounds = result.schedule.points.curve_rounds
+    curves = _quantity_curves(result)
     tables = []
     for seat, board in enumerate(boards):
         player, point = np.indices((len(board.players), len(rounds))).reshape(2, -1)
         named = {"game": board.game, "role": board.role, "player": matches.texts(board.players, player)}
         named |= {"opponent": "all", "round": rounds[point]}
         pooled = {name: _pool(curve, board.by_player) for name, curve in curves.items()}
-        tables.append(_table(named, pooled, _yardsticks(played, np.full_like(point, seat), rounds[point])))
+        tables.append(_table(named, pooled, _yardsticks(result, np.full_like(point, seat), rounds[point])))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -102,10 +102,10 @@ def _pool(curve: CurveEstimate, average: Average) -> CurveEstimate:
     )
 
 
-def _yardsticks(played: GameResult, seat: Ints, rounds: Ints) -> dict[str, Floats]:
-    schedule = played.schedule
+def _yardsticks(result: GameResult, seat: Ints, rounds: Ints) -> dict[str, Floats]:
+    schedule = result.schedule
     value = values(schedule.game, schedule.settings.noise)[seat]
-    return {"value": value} | matches.lai_robbins(played, rounds)
+    return {"value": value} | matches.lai_robbins(result, rounds)
 
 
 def _table(named: dict[str, Any], curves: dict[str, CurveEstimate], yardsticks: dict[str, Floats]) -> pd.DataFrame:

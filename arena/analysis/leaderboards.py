@@ -13,9 +13,9 @@ from arena.analysis.matches import limits_of, measure, particulars, weighted_mea
 from arena.analysis.nearest_equilibrium import values
 from arena.core.numerics import Floats, Ints
 from arena.ratings.board import ANY_ROLE, Board, find_groups
-from arena.ratings.played import Average, Evidence, Meetings, PlayedBoard
 from arena.ratings.profiles import Profiles
 from arena.ratings.ranking import Ranking
+from arena.ratings.tournament_board import Appearances, Average, Pairings, TournamentBoard
 from arena.ratings.unseen import Allowance, allow_for_unseen
 from arena.scheduling.tally import GameResult
 
@@ -24,8 +24,8 @@ from arena.scheduling.tally import GameResult
 class Boards:
     """One game's boards: one for each role, unless the seats are interchangeable; and those split into groups."""
 
-    by_role: list[PlayedBoard]
-    by_group: list[PlayedBoard]
+    by_role: list[TournamentBoard]
+    by_group: list[TournamentBoard]
 
 
 def make_boards(result: GameResult) -> Boards:
@@ -42,7 +42,7 @@ def make_boards(result: GameResult) -> Boards:
     return Boards(by_role, by_group)
 
 
-def _boards_of(result: GameResult, matches: Ints, group: int) -> list[PlayedBoard]:
+def _boards_of(result: GameResult, matches: Ints, group: int) -> list[TournamentBoard]:
     schedule = result.schedule
     seating = schedule.seating[matches]
     evidence = _gather_evidence(result, matches)
@@ -52,11 +52,11 @@ def _boards_of(result: GameResult, matches: Ints, group: int) -> list[PlayedBoar
     return [_role_board(result, seating, evidence, group, seat.index, profiles) for seat in schedule.seats]
 
 
-def _gather_evidence(result: GameResult, matches: Ints) -> Evidence:
+def _gather_evidence(result: GameResult, matches: Ints) -> Appearances:
     seats = len(result.schedule.seats)
     appearances = len(matches) * seats
     chosen = matches if len(matches) < len(result.schedule.seating) else slice(None)  # a slice copies nothing
-    return Evidence(
+    return Appearances(
         measure=lambda quantity: measure(result, quantity)[chosen].reshape(appearances, -1),
         weighted=lambda quantity: weighted_measure(result, quantity)[chosen].reshape(appearances, -1),
         limits=lambda quantity: limits_of(result, quantity, len(matches)),
@@ -64,7 +64,7 @@ def _gather_evidence(result: GameResult, matches: Ints) -> Evidence:
     )
 
 
-def _pooled_board(result: GameResult, seating: Ints, evidence: Evidence, group: int) -> PlayedBoard:
+def _pooled_board(result: GameResult, seating: Ints, evidence: Appearances, group: int) -> TournamentBoard:
     """The board of a game whose seats are interchangeable, or that has only one."""
     schedule = result.schedule
     players, seated = np.unique(seating, return_inverse=True)
@@ -73,10 +73,10 @@ def _pooled_board(result: GameResult, seating: Ints, evidence: Evidence, group: 
     seats = seating.shape[1]
     by_player = _average_over_co_players(seated)
     if seats == 1:
-        meetings = functools.partial(Meetings.side_by_side, np.argsort(seated.ravel()))
+        pairings = functools.partial(Pairings.side_by_side, np.argsort(seated.ravel()))
     else:
-        meetings = functools.partial(_pair_co_players, seated)
-    return PlayedBoard(
+        pairings = functools.partial(_pair_co_players, seated)
+    return TournamentBoard(
         game=schedule.game.label,
         role=schedule.seats[0].role if seats == 1 else ANY_ROLE,
         players=labels,
@@ -88,7 +88,7 @@ def _pooled_board(result: GameResult, seating: Ints, evidence: Evidence, group: 
         group=group,
         evidence=evidence,
         by_player=by_player,
-        meetings=meetings,
+        pairings=pairings,
     )
 
 
@@ -125,7 +125,7 @@ def _average_over_co_players(seated: Ints) -> Average:
     return Average(counted, seated.ravel()[counted], _count_orders(copies)[match])
 
 
-def _pair_co_players(seated: Ints) -> Meetings:
+def _pair_co_players(seated: Ints) -> Pairings:
     """In a cell, one co-player is the column's, and any others are drawn from the rest of the field."""
     seats = seated.shape[1]
     pairs = np.array(list(itertools.permutations(range(seats), 2)))
@@ -135,25 +135,25 @@ def _pair_co_players(seated: Ints) -> Meetings:
     copies = _count_copies(seated)
     counted = _with_fewest_copies(copies.ravel()[own], cell)
     match = own[counted] // seats
-    return Meetings(own[counted], rival[counted], cell[counted], _count_orders(copies)[match])
+    return Pairings(own[counted], rival[counted], cell[counted], _count_orders(copies)[match])
 
 
 def _role_board(
-    result: GameResult, seating: Ints, evidence: Evidence, group: int, seat: int, profiles: Profiles
-) -> PlayedBoard:
+    result: GameResult, seating: Ints, evidence: Appearances, group: int, seat: int, profiles: Profiles
+) -> TournamentBoard:
     schedule = result.schedule
     players, seated = np.unique(seating[:, seat], return_inverse=True)
     opponents, column = _distinct_rows(np.delete(seating, seat, axis=1))
     appearances = np.arange(seating.size).reshape(seating.shape)
     own = appearances[:, seat]
 
-    def meet() -> Meetings:
+    def meet() -> Pairings:
         rivals = np.delete(appearances, seat, axis=1)
         cell = seated * len(opponents) + column
         others = len(schedule.seats) - 1
-        return Meetings(own.repeat(others), rivals.ravel(), cell.repeat(others), np.ones(rivals.size))
+        return Pairings(own.repeat(others), rivals.ravel(), cell.repeat(others), np.ones(rivals.size))
 
-    return PlayedBoard(
+    return TournamentBoard(
         game=schedule.game.label,
         role=schedule.seats[seat].role,
         players=tuple(schedule.labels[player] for player in players),
@@ -165,14 +165,14 @@ def _role_board(
         group=group,
         evidence=evidence,
         by_player=Average(own, seated, np.ones(len(own))),
-        meetings=meet,
+        pairings=meet,
         handicap=functools.partial(_handicap, result, seat),
         profiles=profiles,
         seat=seat,
     )
 
 
-def _profiles_of(seating: Ints, evidence: Evidence) -> Profiles:
+def _profiles_of(seating: Ints, evidence: Appearances) -> Profiles:
     """Matches are stored in the order of their players, the first seat's first, and so are profiles."""
 
     def allow() -> Allowance:
@@ -201,7 +201,7 @@ def _handicap(result: GameResult, seat: int) -> float:
 def leaderboard(result: GameResult, ranking: Ranking) -> pd.DataFrame:
     """A ranking's table, with the players' means of what is particular to the game."""
     board = ranking.board
-    assert isinstance(board, PlayedBoard)
+    assert isinstance(board, TournamentBoard)
     table = ranking.table.copy()
     for quantity in particulars(result):
         means = pd.Series(board.scores(quantity).mean(axis=1), index=board.players)

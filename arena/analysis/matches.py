@@ -56,13 +56,13 @@ def with_interval(name: str, samples: Floats) -> dict[str, Floats]:
     return _interval_columns(name, mean_of(samples))
 
 
-def estimate_columns(played: GameResult, name: str, measured: Floats, limits: Limits) -> dict[str, Floats]:
+def estimate_columns(result: GameResult, name: str, measured: Floats, limits: Limits) -> dict[str, Floats]:
     """The columns for the means of a quantity by match, seat or action, and repetition.
 
     The intervals allow for an unseen event within the `limits`, which are by the first two axes, flattened.
     """
-    samples = measured if name in TOTALS else weigh_by_rounds(played, measured)
-    chance = played.chance.repeat(measured.shape[1])
+    samples = measured if name in TOTALS else weigh_by_rounds(result, measured)
+    chance = result.chance.repeat(measured.shape[1])
     unseen = allow_for_unseen(measured.reshape(len(chance), -1), chance, limits)
     interval = unseen.widen(mean_of(samples.reshape(len(chance), -1)))
     if name in SHARES:
@@ -74,9 +74,9 @@ def _interval_columns(name: str, interval: Mean) -> dict[str, Floats]:
     return {name: interval.mean.ravel(), f"{name}_low": interval.low.ravel(), f"{name}_high": interval.high.ravel()}
 
 
-def limits_of(played: GameResult, quantity: str, n_matches: int) -> Limits:
+def limits_of(result: GameResult, quantity: str, n_matches: int) -> Limits:
     """What a quantity lies between in a repetition of the usual length, by match and seat, flattened."""
-    schedule = played.schedule
+    schedule = result.schedule
     low, high = np.tile(np.array([seat.payoff_range for seat in schedule.seats], float).T, n_matches)
     zeros = np.zeros(len(low))
     if quantity in SHARES:
@@ -88,45 +88,45 @@ def limits_of(played: GameResult, quantity: str, n_matches: int) -> Limits:
     return Limits(low, high)
 
 
-def has_liar(played: GameResult) -> bool:
+def has_liar(result: GameResult) -> bool:
     """Whether a seat of the game may lie."""
-    return any(seat.reports_to is not None for seat in played.schedule.seats)
+    return any(seat.reports_to is not None for seat in result.schedule.seats)
 
 
-def particulars(played: GameResult) -> list[str]:
+def particulars(result: GameResult) -> list[str]:
     """The quantities that only some games have, and this one does."""
-    quantities = ["believed_payoff", "lies"] if has_liar(played) else []
-    if not np.isnan(played.metric("optimal")[:1, :1, :]).all():
+    quantities = ["believed_payoff", "lies"] if has_liar(result) else []
+    if not np.isnan(result.metric("optimal")[:1, :1, :]).all():
         quantities.append("optimal")
-    if all(seat.cooperation is not None for seat in played.schedule.seats):
+    if all(seat.cooperation is not None for seat in result.schedule.seats):
         quantities.append("cooperation")
     return quantities
 
 
-def measure(played: GameResult, quantity: str) -> Floats:
+def measure(result: GameResult, quantity: str) -> Floats:
     """A quantity by match, seat and repetition, as each repetition had it. For means, see `weighted_measure`."""
     if quantity in _SHOWN:
-        return played.metric(quantity).swapaxes(1, 2)
-    if quantity not in particulars(played):
-        raise unknown(f"quantity of {played.schedule.game.label}", quantity, [*_SHOWN, *particulars(played)])
-    return np.stack([played.shares(seat.index)[..., seat.cooperation] for seat in played.schedule.seats], axis=1)
+        return result.metric(quantity).swapaxes(1, 2)
+    if quantity not in particulars(result):
+        raise unknown(f"quantity of {result.schedule.game.label}", quantity, [*_SHOWN, *particulars(result)])
+    return np.stack([result.shares(seat.index)[..., seat.cooperation] for seat in result.schedule.seats], axis=1)
 
 
-def weighted_measure(played: GameResult, quantity: str) -> Floats:
+def weighted_measure(result: GameResult, quantity: str) -> Floats:
     """A quantity by match, seat and repetition, for means and intervals: see `weigh_by_rounds`."""
-    measured = measure(played, quantity)
-    return measured if quantity in TOTALS else weigh_by_rounds(played, measured)
+    measured = measure(result, quantity)
+    return measured if quantity in TOTALS else weigh_by_rounds(result, measured)
 
 
-def weigh_by_rounds(played: GameResult, per_round: Floats) -> Floats:
+def weigh_by_rounds(result: GameResult, per_round: Floats) -> Floats:
     """Samples whose mean is the total over the total rounds, and whose spread gives that ratio's interval.
 
     `per_round` holds means per round, with the match as its first axis and the repetition as its last. The samples
     are those of the delta method (Cochran, Sampling Techniques, chapter 6); one alone means nothing.
     """
-    if played.schedule.settings.length != "geometric":
+    if result.schedule.settings.length != "geometric":
         return per_round
-    rounds = played.metric("rounds")[:, :, 0]
+    rounds = result.metric("rounds")[:, :, 0]
     weights = rounds / rounds.mean(axis=1, keepdims=True)
     weights = np.expand_dims(weights, tuple(range(1, per_round.ndim - 1)))
     first = per_round[..., :1]  # measured from this, equal repetitions stay exactly equal
@@ -134,33 +134,33 @@ def weigh_by_rounds(played: GameResult, per_round: Floats) -> Floats:
     return np.asarray(ratio + weights * (per_round - ratio))
 
 
-def matches(played: GameResult) -> pd.DataFrame:
+def matches(result: GameResult) -> pd.DataFrame:
     """A row for each repetition and seat."""
-    match, repetition, seat = np.indices(played.records.shape[:3]).reshape(3, -1)
-    named = seat_columns(played.schedule, match, seat)
-    rounds = played.metric("rounds").ravel()
+    match, repetition, seat = np.indices(result.records.shape[:3]).reshape(3, -1)
+    named = seat_columns(result.schedule, match, seat)
+    rounds = result.metric("rounds").ravel()
     table = {"game": named.pop("game"), "repetition": repetition, **named, "rounds": rounds.astype(np.int64)}
     in_every_game = [name for name in _SHOWN if name != "optimal"]
-    for quantity in dict.fromkeys([*in_every_game, *particulars(played)]):
-        table[quantity] = measure(played, quantity).swapaxes(1, 2).flatten()
+    for quantity in dict.fromkeys([*in_every_game, *particulars(result)]):
+        table[quantity] = measure(result, quantity).swapaxes(1, 2).flatten()
     table["lies"] = table["lies"].astype(np.int64)
-    return pd.DataFrame(table | lai_robbins(played, rounds), copy=False)
+    return pd.DataFrame(table | lai_robbins(result, rounds), copy=False)
 
 
-def lai_robbins(played: GameResult, rounds: Any) -> dict[str, Floats]:
+def lai_robbins(result: GameResult, rounds: Any) -> dict[str, Floats]:
     """The column of the least regret that any consistent policy has in the long run, where the game knows it."""
-    facts = played.schedule.game.facts
+    facts = result.schedule.game.facts
     return {"lai_robbins": facts["lai_robbins"] * np.log(rounds)} if "lai_robbins" in facts else {}
 
 
-def summary(played: GameResult) -> pd.DataFrame:
+def summary(result: GameResult) -> pd.DataFrame:
     """A row for each match and seat, with means over the repetitions."""
-    schedule = played.schedule
+    schedule = result.schedule
     match, seat = np.indices(schedule.seating.shape).reshape(2, -1)
     table = seat_columns(schedule, match, seat)
-    for quantity in ["payoff", "regret", *particulars(played)]:
-        limits = limits_of(played, quantity, len(schedule.seating))
-        table |= estimate_columns(played, quantity, measure(played, quantity), limits)
+    for quantity in ["payoff", "regret", *particulars(result)]:
+        limits = limits_of(result, quantity, len(schedule.seating))
+        table |= estimate_columns(result, quantity, measure(result, quantity), limits)
         if quantity == "payoff":
             table["value"] = values(schedule.game, schedule.settings.noise)[seat]
-    return pd.DataFrame(table | lai_robbins(played, schedule.settings.rounds))
+    return pd.DataFrame(table | lai_robbins(result, schedule.settings.rounds))

@@ -7,13 +7,13 @@ import pandas as pd
 
 from arena.errors import InputError
 from arena.ratings.board import ANY_ROLE
-from arena.ratings.played import PlayedBoard
 from arena.ratings.ranking import join_tables, name_rows, rank_players
 from arena.ratings.resampling import Estimate, estimate_means
+from arena.ratings.tournament_board import TournamentBoard
 from arena.ratings.unseen import Allowance
 
 
-def rank_overall(boards: Sequence[PlayedBoard]) -> pd.DataFrame:
+def rank_overall(boards: Sequence[TournamentBoard]) -> pd.DataFrame:
     """See `Results.overall`."""
     tables = []
     for role, role_boards in _split_by_role(boards).items():
@@ -23,10 +23,10 @@ def rank_overall(boards: Sequence[PlayedBoard]) -> pd.DataFrame:
     return join_tables(tables)
 
 
-def _split_by_role(boards: Sequence[PlayedBoard]) -> dict[str, list[PlayedBoard]]:
+def _split_by_role(boards: Sequence[TournamentBoard]) -> dict[str, list[TournamentBoard]]:
     """Roles stay apart if all games have them and different players fill them."""
     fields: dict[tuple[str, str], set[str]] = {}
-    by_role: dict[str, list[PlayedBoard]] = {}
+    by_role: dict[str, list[TournamentBoard]] = {}
     for board in boards:
         fields.setdefault((board.game, board.role), set()).update(board.players)
         by_role.setdefault(board.role, []).append(board)
@@ -38,10 +38,10 @@ def _split_by_role(boards: Sequence[PlayedBoard]) -> dict[str, list[PlayedBoard]
     return by_role
 
 
-def _split_by_group(boards: Sequence[PlayedBoard]) -> Iterator[tuple[tuple[str, ...], tuple[PlayedBoard, ...]]]:
+def _split_by_group(boards: Sequence[TournamentBoard]) -> Iterator[tuple[tuple[str, ...], tuple[TournamentBoard, ...]]]:
     """Each set of players that share a board in every game and role, with those boards."""
     places = len({(board.game, board.role) for board in boards})
-    groups: dict[tuple[PlayedBoard, ...], list[str]] = {}
+    groups: dict[tuple[TournamentBoard, ...], list[str]] = {}
     fields = {board: set(board.players) for board in boards}
     for player in sorted(set().union(*fields.values())):
         shared = tuple(board for board in boards if player in fields[board])
@@ -53,7 +53,7 @@ def _split_by_group(boards: Sequence[PlayedBoard]) -> Iterator[tuple[tuple[str, 
         yield tuple(players), shared
 
 
-def _estimate(players: tuple[str, ...], boards: Sequence[PlayedBoard]) -> Estimate:
+def _estimate(players: tuple[str, ...], boards: Sequence[TournamentBoard]) -> Estimate:
     """The mean payoff, with each range scaled to [0, 1]. Games count equally, and so do the roles of a game."""
     games = [board.game for board in boards]
     parts = []

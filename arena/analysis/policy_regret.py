@@ -61,15 +61,15 @@ class Trials:
         return result
 
 
-def policy_regret(played: GameResult, schedule: Schedule, players: Players, session: Session) -> pd.DataFrame:
-    """See `Results.policy_regret`. `schedule` is that of `played`, with a game that can be played."""
+def policy_regret(result: GameResult, schedule: Schedule, players: Players, session: Session) -> pd.DataFrame:
+    """See `Results.policy_regret`. `schedule` is that of `result`, with a game that can be played."""
     if len(schedule.seating) * sum(seat.n_actions for seat in schedule.seats) > MAX_MATCHES:
         raise InputError(f"Trying every action of {schedule.game.label} passes the limit of {MAX_MATCHES:,} matches.")
-    tables = [_of_seat(played, Trials(schedule, seat, players, session)) for seat in schedule.seats]
+    tables = [_of_seat(result, Trials(schedule, seat, players, session)) for seat in schedule.seats]
     return pd.concat(tables).sort_index(kind="stable", ignore_index=True)
 
 
-def _of_seat(played: GameResult, trials: Trials) -> pd.DataFrame:
+def _of_seat(result: GameResult, trials: Trials) -> pd.DataFrame:
     """The best action is chosen on other luck than it is scored on, or the luckiest of equals would seem better."""
     schedule = trials.schedule
     seat = trials.seat
@@ -86,64 +86,64 @@ def _of_seat(played: GameResult, trials: Trials) -> pd.DataFrame:
     retrial = trials.play(line_ups, best, seed)
 
     # Under one seed, a repetition has the same length in every match.
-    gains = measure(retrial, "payoff")[line_up, seat.index] - measure(played, "payoff")[:, seat.index]
-    chance = played.chance | retrial.chance[line_up]
-    regret = _estimate(played, gains, chance, (-seat.span, seat.span), TAIL)
+    gains = measure(retrial, "payoff")[line_up, seat.index] - measure(result, "payoff")[:, seat.index]
+    chance = result.chance | retrial.chance[line_up]
+    regret = _estimate(result, gains, chance, (-seat.span, seat.span), TAIL)
     match = np.arange(len(schedule.seating))
     table = pd.DataFrame(
         {
             **seat_columns(schedule, match, np.full_like(match, seat.index)),
-            "payoff": _mean_payoffs(played, seat),
+            "payoff": _mean_payoffs(result, seat),
             "best_action": np.array(seat.actions)[best[line_up]],
             "best_payoff": _mean_payoffs(retrial, seat)[line_up],
             "policy_regret": regret.mean,
             "policy_regret_low": regret.low,
             "policy_regret_high": regret.high,
-            "external_regret": _external_regrets(played, seat),
+            "external_regret": _external_regrets(result, seat),
         }
     )
-    table["explanation"] = _explanations(table, seat, _others_react(played, search, line_up, seat), ~chance)
+    table["explanation"] = _explanations(table, seat, _others_react(result, search, line_up, seat), ~chance)
     return table
 
 
-def _mean_payoffs(played: GameResult, seat: Seat) -> Floats:
-    return np.asarray(weighted_measure(played, "payoff")[:, seat.index].mean(axis=1))
+def _mean_payoffs(result: GameResult, seat: Seat) -> Floats:
+    return np.asarray(weighted_measure(result, "payoff")[:, seat.index].mean(axis=1))
 
 
-def _external_regrets(played: GameResult, seat: Seat) -> Floats:
-    per_round = played.metric("regret")[..., seat.index].sum(axis=1) / played.metric("rounds")[..., 0].sum(axis=1)
-    return np.where(has_outdated_gaps(played), np.nan, per_round)
+def _external_regrets(result: GameResult, seat: Seat) -> Floats:
+    per_round = result.metric("regret")[..., seat.index].sum(axis=1) / result.metric("rounds")[..., 0].sum(axis=1)
+    return np.where(has_outdated_gaps(result), np.nan, per_round)
 
 
-def _others_react(played: GameResult, search: GameResult, line_up: Ints, seat: Seat) -> Flags:
+def _others_react(result: GameResult, search: GameResult, line_up: Ints, seat: Seat) -> Flags:
     """By match: whether the others' frequencies clearly change when the seat plays some constant action instead."""
     reacts = np.zeros(len(line_up), bool)
     if seat.n_seats == 1:
         return reacts
-    usual = _frequencies_of_others(played, seat)
+    usual = _frequencies_of_others(result, seat)
     for action in range(seat.n_actions):
         tried = _frequencies_of_others(search.select(slice(action, None, seat.n_actions)), seat)
         is_apart = (tried.low[line_up] > usual.high) | (tried.high[line_up] < usual.low)
-        is_certain = ~played.chance & ~search.chance[line_up * seat.n_actions + action]
+        is_certain = ~result.chance & ~search.chance[line_up * seat.n_actions + action]
         is_large = np.abs(tried.mean[line_up] - usual.mean) > LEAST_REACTION
         reacts |= ((is_apart | is_certain[:, None]) & is_large).any(axis=1)
     return reacts
 
 
-def _frequencies_of_others(played: GameResult, seat: Seat) -> Mean:
+def _frequencies_of_others(result: GameResult, seat: Seat) -> Mean:
     """By match, and action or site of each other seat. The intervals are wide enough to compare them all."""
-    others = [played.shares(other) for other in range(seat.n_seats) if other != seat.index]
+    others = [result.shares(other) for other in range(seat.n_seats) if other != seat.index]
     shares = np.concatenate(others, axis=2).swapaxes(1, 2)
     tail = TAIL / (seat.n_actions * shares.shape[1])
-    return _estimate(played, shares, played.chance, (0, 1), tail)
+    return _estimate(result, shares, result.chance, (0, 1), tail)
 
 
-def _estimate(played: GameResult, per_round: Floats, chance: Flags, limits: tuple[float, float], tail: float) -> Mean:
+def _estimate(result: GameResult, per_round: Floats, chance: Flags, limits: tuple[float, float], tail: float) -> Mean:
     """Means over the last axis, with room for an unseen event in the matches in which `chance` was in play."""
     samples = per_round.reshape(-1, per_round.shape[-1])
     ends = Limits(np.full(len(samples), limits[0]), np.full(len(samples), limits[1]))
     unseen = allow_for_unseen(samples, chance.repeat(len(samples) // len(chance)), ends)
-    interval = unseen.widen(mean_of(weigh_by_rounds(played, per_round).reshape(samples.shape), tail))
+    interval = unseen.widen(mean_of(weigh_by_rounds(result, per_round).reshape(samples.shape), tail))
     return Mean(*(column.reshape(per_round.shape[:-1]) for column in interval))
 
 

@@ -38,12 +38,12 @@ Export = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the lead
 def rating_parameters(by: str, alpha: float | None, population: int | None, export: Path | None) -> dict[str, Any]:
     """The method's parameters. Everything is checked now, so that no tournament is played in vain."""
     from arena.exports import writer_for
-    from arena.ratings.methods import chosen
+    from arena.ratings.methods import choose_method
 
     if export:
         writer_for(export)
     options = {"alpha": alpha, "population": population}
-    _, parameters = chosen(by, {name: value for name, value in options.items() if value is not None})
+    _, parameters = choose_method(by, {name: value for name, value in options.items() if value is not None})
     return parameters
 
 

@@ -26,7 +26,7 @@ MAX_BARS = 60
 def leaderboard(results: "Results", by: str = "payoff", game: str | None = None, **parameters: float) -> Figure:
     """The leading players' scores with their 95% intervals, in a panel for each role and group."""
     table = results.only(game).leaderboard(by, **parameters)
-    method, _ = methods.chosen(by, parameters)
+    method, _ = methods.choose_method(by, parameters)
     keys = [name for name in ("group", "role") if name in table]
     boards = [board for _, board in table.groupby(keys, sort=False)][:MAX_PANELS]
     heights = [0.9 + 0.27 * min(len(board), MAX_ROWS) for board in boards]

@@ -6,9 +6,9 @@ from arena.core.numerics import Floats
 from arena.ratings.board import OUTCOMES, Board, quantity_range
 from arena.ratings.intervals import TAIL
 from arena.ratings.methods import Method, Parameters, worst_case
-from arena.ratings.played import PlayedBoard
 from arena.ratings.profiles import QUICK_PROFILES, Profiles
 from arena.ratings.resampling import Estimate
+from arena.ratings.tournament_board import TournamentBoard
 
 
 def estimate(board: Board, method: Method, parameters: Parameters, intervals: bool = True) -> Estimate:
@@ -18,7 +18,7 @@ def estimate(board: Board, method: Method, parameters: Parameters, intervals: bo
     intervals = intervals and board.repetitions > 1
     count = _count_draws(len(board.players)) if intervals and not board.is_exact else 0
     profiles = profiles_for(board, method)
-    if profiles and isinstance(board, PlayedBoard):
+    if profiles and isinstance(board, TournamentBoard):
         scores = _rate_role(profiles, board.seat, method, parameters, resample=count > 0)
     else:
         scores = _rate_draws(board, method, parameters, count)
@@ -34,7 +34,7 @@ def estimate(board: Board, method: Method, parameters: Parameters, intervals: bo
 
 def profiles_for(board: Board, method: Method) -> Profiles | None:
     """The profiles of the board's game, if the method rates all roles at once."""
-    return board.profiles if method.rate_profiles and isinstance(board, PlayedBoard) else None
+    return board.profiles if method.rate_profiles and isinstance(board, TournamentBoard) else None
 
 
 def rate(table: Floats, square: bool, games: Floats | None, method: Method, parameters: Parameters) -> Floats:

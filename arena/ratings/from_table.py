@@ -52,7 +52,7 @@ def rate(table: object, by: str = "payoff", *, cells: Cells | None = None, **par
 
 def rank_results(table: object, by: str, cells: str | None, parameters: Mapping[str, object]) -> Rated:
     """See `rate`."""
-    method, checked = methods.chosen(by, parameters)
+    method, checked = methods.choose_method(by, parameters)
     kind: Cells | None = validate("cells", cells, Cells | None)
     if isinstance(table, str | os.PathLike):
         name = Path(table).name

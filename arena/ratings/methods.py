@@ -178,7 +178,7 @@ METHODS = {
 }
 
 
-def chosen(by: str, parameters: Mapping[str, object]) -> tuple[Method, Parameters]:
+def choose_method(by: str, parameters: Mapping[str, object]) -> tuple[Method, Parameters]:
     """The method of that name, with its checked parameters."""
     method = METHODS.get(str(by).lower().replace("-", "_"))
     if method is None:

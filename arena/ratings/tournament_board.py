@@ -21,7 +21,7 @@ MAX_COMPARISONS = 300_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class Appearances:
     """What is known of each appearance, which is a seat in a match. The functions take the name of a quantity."""
 
     measure: Callable[[str], Floats]  # by appearance and repetition
@@ -73,7 +73,7 @@ class Average:
 
 
 @dataclass(frozen=True, eq=False)
-class Meetings:
+class Pairings:
     """Pairings of appearances whose payoffs are compared, each with its cell of the table and its weight there."""
 
     own: Ints
@@ -82,7 +82,7 @@ class Meetings:
     weights: Floats
 
     @classmethod
-    def side_by_side(cls, appearances: Ints) -> "Meetings":
+    def side_by_side(cls, appearances: Ints) -> "Pairings":
         """Players that appear once, and face the same in each repetition: a bandit, or another role's players."""
         cell = np.arange(len(appearances) ** 2)
         own, rival = np.divmod(cell, len(appearances))
@@ -94,23 +94,23 @@ def _no_handicap() -> float:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class PlayedBoard(Board):
+class TournamentBoard(Board):
     """A board whose uncertainty comes from its repetitions."""
 
-    evidence: Evidence
+    evidence: Appearances
     by_player: Average  # of the appearances that count towards each player's score
-    meetings: Callable[[], Meetings]
+    pairings: Callable[[], Pairings]
     handicap: Callable[[], float] = _no_handicap  # the seat's own lead; NaN if payoffs cannot be compared
     profiles: Profiles | None = None  # in a game with roles
     seat: int = 0
 
-    def judged_on(self, quantity: str) -> "PlayedBoard":
+    def judged_on(self, quantity: str) -> "TournamentBoard":
         """Where a seat cannot win, its players compete on their mean payoffs."""
         if quantity not in PAIRED or not math.isnan(self.handicap()):
             return self
         players = np.arange(len(self.players))
         limits = Limits.for_all(len(players), *self.payoff_range)
-        evidence = Evidence(
+        evidence = Appearances(
             measure=lambda quantity: self.by_player.mean(self.evidence.measure(quantity)),
             weighted=self.scores,
             limits=lambda _: limits,
@@ -122,7 +122,7 @@ class PlayedBoard(Board):
             square=True,
             evidence=evidence,
             by_player=Average(players, players, np.ones(len(players))),
-            meetings=functools.partial(Meetings.side_by_side, players),
+            pairings=functools.partial(Pairings.side_by_side, players),
             handicap=_no_handicap,
         )
 
@@ -176,8 +176,8 @@ class PlayedBoard(Board):
         return draw_means_allowing(self._samples(quantity), self._unseen_in_cells(quantity), count, self.draw_noise)
 
     @functools.cached_property
-    def _pairings(self) -> Meetings:
-        pairings = self.meetings()
+    def _pairings(self) -> Pairings:
+        pairings = self.pairings()
         if len(pairings.own) * self.repetitions > MAX_COMPARISONS:
             raise InputError(
                 f"Comparing these players in pairs passes the limit of {MAX_COMPARISONS:,} comparisons; rank by payoff."
