@@ -1,6 +1,7 @@
 """Finds the functions and the state that a user's code can reach by name."""
 
 import functools
+import gc
 import inspect
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
@@ -68,11 +69,15 @@ class Reach:
             self.names.mentioned.add(getattr(value, "__name__", ""))
             if hasattr(value, "cache_clear"):
                 self.cached_functions.append(value)
-        elif isinstance(value, SimpleNamespace) or is_user_code(type(value)):
-            self._owners.append((value, set()))
-            self._waiting.append(type(value))
         else:
-            self._note_library(type(value))
+            self._visit_object(value)
+
+    def _visit_object(self, value: object) -> None:
+        self._waiting.append(type(value))
+        if isinstance(value, SimpleNamespace) or is_user_code(type(value)):
+            self._owners.append((value, set()))
+        elif _is_plain_iterator(value):
+            self._follow(gc.get_referents(value))
 
     def _note_library(self, code: FunctionType | type | ModuleType) -> None:
         """What the code reaches of a library counts as imported, under its own name."""
@@ -113,13 +118,16 @@ class Reach:
         self._follow([*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()])
 
     def _visit_container(self, container: Any) -> None:
-        if isinstance(container, np.ndarray):
-            if container.flags.writeable:
-                self.slots[id(container)] = slots.Contents(container)
-            return
-        if isinstance(container, CONTAINERS):
+        is_array = isinstance(container, np.ndarray)
+        if container.flags.writeable if is_array else isinstance(container, CONTAINERS):
             self.slots[id(container)] = slots.Contents(container)
-        self._follow(container.values() if isinstance(container, dict) else container)
+        if is_array:
+            self._follow(container.flat if container.dtype == object else ())
+            return
+        self._waiting.append(type(container))  # which may have methods of the user's own
+        self._follow(container)
+        if isinstance(container, dict):
+            self._follow([*container.values(), getattr(container, "default_factory", None)])
 
     def _attributes_read(self) -> set[str]:
         if self.names.mentioned.isdisjoint(("getattr", "hasattr")):

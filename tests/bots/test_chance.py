@@ -19,6 +19,12 @@ COINS = {
     "C library": "import ctypes\nrand = ctypes.CDLL(None).rand\ndef play(m, t): return rand() % 2",
     "default argument": "import secrets\ndef play(m, t, f=secrets.randbelow): return f(2)",
     "behind a table": "import secrets\nT = {'f': [secrets.randbelow]}\ndef play(m, t): return T['f'][0](2)",
+    "factory of a table": "import collections, secrets\nT = collections.defaultdict(secrets.token_bytes)\n"
+    "def play(m, t): return T[0][0] % 2",
+    "key of a table": "import secrets\nT = {secrets.randbelow: 2}\ndef play(m, t): return [f(T[f]) for f in T][0]",
+    "method of a table": "import secrets\nclass T(dict):\n def __missing__(s, k): return secrets.randbelow(2)\n"
+    "table = T()\ndef play(m, t): return table[0]",
+    "iterator": "import secrets\nmoves = map(secrets.randbelow, [2] * 9)\ndef play(m, t): return next(moves)",
     "statistics": "import statistics\ndef play(m, t): return int(statistics.NormalDist().samples(1)[0] > 0)",
     "class attribute": "import secrets\n" + CLASS.format("own = secrets.SystemRandom()", "self.own.randrange(2)"),
     "class in start": CLASS.format(

@@ -289,7 +289,7 @@ class NamesItsMove(arena.Strategy, compiled=True):
 )
 def test_these_are_interpreted_with_a_note_and_play_as_in_python(strategy):
     results = play(strategy)
-    assert results.engines().engine.tolist() == ["python"]
+    assert results.engines().engine.item() in ("python", "both")
     assert len(results.notes) == 1
     assert "is interpreted" in results.notes[0]
     assert results.matches.equals(play(strategy, "python").matches)

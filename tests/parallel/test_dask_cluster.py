@@ -65,3 +65,11 @@ def test_a_cluster_gives_the_local_results_although_a_worker_dies(cluster, tmp_p
     assert arena.tournament(*arguments, scheduler=client, engine="compiled").matches.equals(
         arena.tournament(*arguments).matches
     )
+
+
+@pytest.mark.slow
+def test_a_worker_with_another_numpy_is_refused(cluster, monkeypatch):
+    client, _ = cluster
+    monkeypatch.setattr("numpy.__version__", "1.0.0")
+    with pytest.raises(arena.InputError, match=r"this job needs 1\.0;"):
+        arena.tournament("chicken", "uniform", scheduler=client)
