@@ -134,6 +134,7 @@ def commands() -> None:
         "run",
         "run prisoners_dilemma exp3 tit_for_tat --rounds 2000",
         "run prisoners_dilemma classics",
+        large,
     ):
         cold = {
             engine: in_process([*ARENA, *line.split(), "--engine", engine], ARENA_CACHE=tempfile.mkdtemp(dir="."))[
