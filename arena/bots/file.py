@@ -39,6 +39,7 @@ class BotFile(PlayerSource):
 
     isolated = True
     needs_discovery = True
+    shows_all_code = True
 
     def __init__(self, path: Path, is_submission: bool = False) -> None:
         self.label = path.stem

@@ -34,6 +34,7 @@ class PlayerSource(ABC):
     has_name = False  # whether its label is a name of the user's own
     is_built_in = False  # whether it runs only the arena's own code
     asks_for_compiling = False
+    shows_all_code = False  # whether `code_names` covers all that decides its play
     is_function = False  # of the two histories
     isolated = False  # whether it must play in a process that can be killed
     interactive = False  # whether it is a person
@@ -65,19 +66,19 @@ class PlayerSource(ABC):
         return [type(self), *map(type, members), *functions]
 
     @functools.cached_property
-    def code_names(self) -> OuterNames | None:
-        """The names that its code uses, if they are known."""
-        return None
+    def code_names(self) -> OuterNames:
+        """The names that its code uses."""
+        return Reach(self.shared_code()).names
 
     @functools.cached_property
     def is_closed(self) -> bool:
         """Whether it can get chance only from generators that the arena watches."""
-        return self.is_built_in or (self.code_names is not None and chance.is_closed(self.code_names))
+        return self.is_built_in or (self.shows_all_code and chance.is_closed(self.code_names))
 
     @functools.cached_property
     def may_draw_globally(self) -> bool:
         """Whether it may draw from `random` or `np.random`, which must then be seeded."""
-        return self.is_built_in or self.code_names is None or chance.may_draw_globally(self.code_names)
+        return self.is_built_in or not self.shows_all_code or chance.may_draw_globally(self.code_names)
 
     def location(self) -> Location:
         """Where it chooses its move."""
@@ -100,6 +101,8 @@ class PlayerSource(ABC):
 
 class StrategySource(PlayerSource):
     """An instance of `arena.Strategy`, built in or not."""
+
+    shows_all_code = True
 
     def __init__(self, strategy: Strategy) -> None:
         self.strategy = strategy._snapshot()
@@ -131,6 +134,7 @@ class FunctionSource(PlayerSource):
     """A function, or another callable, of the two histories."""
 
     is_function = True
+    shows_all_code = True
 
     def __init__(self, function: Callable[..., object]) -> None:
         self.function = function
@@ -152,10 +156,6 @@ class FunctionSource(PlayerSource):
 
     def shared_code(self) -> Sequence[object]:
         return [self.function]
-
-    @functools.cached_property
-    def code_names(self) -> OuterNames:
-        return Reach([self.function]).names
 
     def location(self) -> Location:
         return _locate(self.function)

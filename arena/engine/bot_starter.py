@@ -33,7 +33,7 @@ class BotStarter:
         self._function_bots: dict[int, StartedPlayer] = {}  # by seat
         self._streams: list[KeyedGenerator] = []
         self._privates: list[PrivateRandom] = []
-        self._classes: list[tuple[PlayerSource, StartedPlayer, PrivateRandom]] = []
+        self._classes: dict[int, tuple[PlayerSource, StartedPlayer, PrivateRandom]] = {}  # by seat
 
     def begin_batch(self, blocks: Blocks, called_back: Collection[tuple[int, int]] | None = None) -> None:
         """Take the blocks that the loop's status will point into.
@@ -48,9 +48,13 @@ class BotStarter:
         job = self._parts.job
         has_users_game = self._called_back is None and not is_built_in(type(job.game))
         self._seeds_globals = has_users_game
+        self._last_untrusted = NO_SEAT
         for seat, player in enumerate(self._blocks.players[self._status.block].tolist()):
             source = job.players[player]
-            if not source.is_trusted if self._called_back is None else (player, seat) in self._called_back:
+            if source.is_trusted:
+                continue
+            self._last_untrusted = seat
+            if self._called_back is None or (player, seat) in self._called_back:
                 self._status.seat = seat
                 self._in_use[seat] = self._state_of(player, source)
                 self._seeds_globals |= source.may_draw_globally
@@ -77,28 +81,29 @@ class BotStarter:
         self._privates.append(PrivateRandom(key, self._note_draw))
         return self._privates[-1]
 
+    def _key_of(self, seat: int) -> tuple[int, int, int]:
+        return self._parts.job.game_key, int(self._blocks.seat_keys[self._status.block, seat]), self._status.repetition
+
     def _note_draw(self) -> None:
         self._status.drew = 1
 
     def start(self, seat: int) -> StartedPlayer:
         """The player of a seat in the present repetition, with its moves checked."""
-        block = self._status.block
         job = self._parts.job
-        source = job.players[int(self._blocks.players[block, seat])]
-        key = job.game_key, int(self._blocks.seat_keys[block, seat]), self._status.repetition
-        private = self._seed(key)
+        source = job.players[int(self._blocks.players[self._status.block, seat])]
+        private = self._seed(self._key_of(seat))
         if self._versions:
             self._versions.switch_to(seat)
         self._in_use[seat].reseed(private)
-        is_watched = self._status.repetition == 0 and source.code_names is not None and can_watch(source.code_names)
+        is_watched = self._status.repetition == 0 and can_watch(source.code_names)
         watch = ComparisonWatch(job.seats[seat]) if is_watched else None
         if source.is_function:
             started = self._start_function(source.make_function(private), seat, watch)
         else:
-            self._restart_stream(seat, key)
+            self._restart_stream(seat)
             started = self._parts.start_player(source.instantiate(private), seat)
             started.player = CheckedPlayer(started.player, job.seats[seat], watch)
-            self._classes.append((source, started, private))
+            self._classes[seat] = source, started, private
         if self._versions:
             started.player = SwitchingPlayer(started.player, seat, self._versions)
         return started
@@ -113,22 +118,26 @@ class BotStarter:
         started.player = bot
         return started
 
-    def _restart_stream(self, seat: int, key: tuple[int, int, int]) -> None:
+    def _restart_stream(self, seat: int) -> None:
         """A compiled loop restarts only the streams in its own memory."""
         if self._called_back is not None:
-            self._parts.streams.seats[seat].restart(*key)
+            self._parts.streams.seats[seat].restart(*self._key_of(seat))
             self._streams.append(self._parts.streams.seats[seat])
 
     def after_begin(self) -> None:
-        """Mix the repetition's key into the generators that classes have seeded for themselves."""
-        for source, started, private in self._classes:
-            for generator in _generators_in(
-                started.members, source.code_names is not None and uses_own_seeds(source.code_names)
-            ):
+        """Mix the repetition's key into the generators that classes have seeded for themselves.
+
+        During play the global generators follow the key of the last seat that is not trusted, in either engine.
+        """
+        for source, started, private in self._classes.values():
+            for generator in _generators_in(started.members, is_deep=uses_own_seeds(source.code_names)):
                 private.reseed(generator)
-        if self._classes:
-            _, _, last_private = self._classes[-1]
-            self._global_random.mix_in(last_private)
+        last = self._last_untrusted
+        if last in self._classes:
+            _, _, private = self._classes[last]
+            self._global_random.mix_in(private)
+        elif last != NO_SEAT and last not in self._in_use:  # it is compiled, and so was not started here
+            self._seed(self._key_of(last))
 
     def end_repetition(self) -> None:
         """Note any draw that the loop cannot see, and undo what the repetition did outside the players."""

@@ -54,6 +54,15 @@ class Rebinder(arena.Strategy):
         return True
 
 
+class Compiled(arena.Strategy, compiled=True):
+    def act(self):
+        return int(self.rng.random() < 0.5)
+
+
+def coin(mine, theirs):
+    return random.choice("CD")
+
+
 def counter(mine, theirs):
     return (theirs.count(theirs[0]) + (mine[0] in theirs)) % 2 if mine else 1
 
@@ -72,6 +81,7 @@ def compare(game, players, rounds=40, **settings):
     ("game", "players", "settings"),
     [
         (GAME, [Recaller, Follower, Rebinder, counter, "exp3"], {"noise": 0.1}),
+        (GAME, {"row": [Compiled, coin], "column": [Compiled, coin]}, {}),
         (GAME, [Recaller, counter, "exp3"], {"length": "geometric"}),
         (GAME, [Recaller, Follower, "exp3"], {"feedback": "bandit"}),
         ("random_game(actions=20)", [Follower, counter, lambda mine, theirs: 19 - len(mine) % 5, "exp3"], {}),
