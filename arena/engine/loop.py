@@ -11,6 +11,7 @@ from arena.engine.recorder import Recorder, in_place
 from arena.engine.seat_state import StartedPlayer
 from arena.engine.status import BEFORE_PLAY, NO_SEAT, LoopStatus
 
+LONGEST_STRETCH = 2**20  # rounds, since checked machine code refuses a range that Ctrl-C could not end
 Made = TypeVar("Made", covariant=True)
 
 
@@ -110,8 +111,9 @@ class BlockLoop:
         """Play on from so many rounds to so many, and let the recorder take its notes."""
         while played < until:
             stop = self.recorder.next_stop(played)
-            match.play(played, min(stop, until))
-            played = min(stop, until)
+            last = min(stop, until, played + LONGEST_STRETCH)
+            match.play(played, last)
+            played = last
             if played == stop:
                 self.recorder.take_note(match, played)
 

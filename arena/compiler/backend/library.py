@@ -1,7 +1,7 @@
 """A Numba library that stops at LLVM's IR.
 
 Numba optimises and assembles each function together with all that it calls, and so a deep call again at every level.
-`emit` does both once, for a whole class.
+`codegen` does both once, for a whole class.
 """
 
 from types import SimpleNamespace
