@@ -188,6 +188,38 @@ class MeetsNaN(arena.Strategy, compiled=True):
         return int(max(values) > 0.7) ^ int(min(values) < 0.7)
 
 
+class ForgetsArrays(arena.Strategy, compiled=True):
+    def start(self, seat):
+        self.window = deque(maxlen=3)
+        self.kept = []
+
+    def act(self):
+        return int(sum(row[0] for row in self.window) + sum(row[-1] for row in self.kept)) % 2
+
+    def observe(self, turn):
+        self.window.append(np.full(20, turn.payoff + turn.round))
+        self.kept.append(np.full(20, turn.payoff))
+        if turn.round % 20 == 19:
+            self.kept.clear()
+        elif turn.round % 7 == 6:
+            del self.kept[:-2]
+        elif len(self.kept) > 4:
+            del self.kept[1]
+
+
+class ForgetsTexts(arena.Strategy, compiled=True):
+    def start(self, seat):
+        self.words = []
+
+    def act(self):
+        return self.words.count("01") % 2
+
+    def observe(self, turn):
+        self.words.append(str(turn.action) + str(turn.opponent_action))
+        if len(self.words) > 4:
+            self.words.remove(self.words[1])
+
+
 @pytest.mark.parametrize(
     "strategy",
     [
@@ -202,6 +234,8 @@ class MeetsNaN(arena.Strategy, compiled=True):
         DrawsFromSequences,
         StoresBytes,
         MeetsNaN,
+        ForgetsArrays,
+        ForgetsTexts,
     ],
 )
 def test_these_compile_and_play_as_in_python(strategy, in_both_engines):
@@ -393,3 +427,19 @@ def test_a_range_too_long_for_ctrl_c_to_wait_for_is_left_to_the_interpreter():
     results = play(CountsWithoutEnd)
     assert "is interpreted" in results.notes[0]
     assert results.matches.equals(play(CountsWithoutEnd, "python").matches)
+
+
+class ReversesInPlace(arena.Strategy, compiled=True):
+    def start(self, seat):
+        self.moves = [0, 1]
+
+    def act(self):
+        return self.moves[len(self.moves) // 3]
+
+    def observe(self, turn):
+        self.moves.append(turn.opponent_action)
+        self.moves[::-1] = self.moves
+
+
+def test_a_list_can_be_assigned_to_a_slice_of_itself():
+    assert play(ReversesInPlace).matches.equals(play(ReversesInPlace, "python").matches)

@@ -7,6 +7,7 @@ from numba import types
 from numba.core import cgutils, ir, lowering, typed_passes
 from numba.core.compiler_machinery import register_pass
 
+from arena.compiler.backend import list_repairs
 from arena.compiler.backend.intrinsics import WORD
 from arena.compiler.backend.narrow_integers import COMPARISONS, NARROW_TYPES
 from arena.compiler.types import EXACT_IN_FLOAT
@@ -22,6 +23,10 @@ _DIVISIONS = (operator.truediv, operator.itruediv)
 
 
 class _ExactLower(lowering.Lower):
+    def lower_inst(self, statement: Any) -> None:
+        with list_repairs.counting_references(self, statement):
+            super().lower_inst(statement)
+
     def lower_binop(self, result_type: Any, expression: Any, operation: Any) -> Any:
         if self._is_vector_update(expression, operation):
             return self._update_vector(expression, operation)
@@ -33,6 +38,8 @@ class _ExactLower(lowering.Lower):
         element = getattr(self.typeof(target.name), "dtype", None)
         if not isinstance(self.typeof(target.name), types.Array):
             self._check_conversion(value, element)
+        if all(isinstance(self.typeof(variable.name), types.List) for variable in (target, value)):
+            self._raise_if(list_repairs.are_same(self, target, value))  # Numba would read what it has overwritten
         if element in NARROW_TYPES:
             number = self.context.cast(self.builder, self.loadvar(value.name), self.typeof(value.name), types.int64)
             self._raise_if(self.builder.icmp_signed("<", number, WORD(element.minval)))
