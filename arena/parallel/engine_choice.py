@@ -5,6 +5,7 @@ import enum
 import functools
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,13 @@ from arena.compiler import cache
 from arena.compiler.types import CannotCompile
 from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Ints
-from arena.engine.batch import Blocks
+from arena.engine.batch import Batch, Blocks
 from arena.engine.bot_caller import can_call_back
 from arena.engine.compiled_runner import StartFailed
 from arena.engine.runner import Runner
 from arena.notes import interpreted
+from arena.parallel import tasks
+from arena.parallel.pickling import PickledJob
 from arena.parallel.placement import is_contained
 from arena.parallel.pool import WorkerPool
 from arena.parallel.run_log import RunLog
@@ -81,7 +84,10 @@ class EngineChooser:
         is_free = is_chosen & ~schedule.involving([not player.engines_agree for player in self._players])
         if engine == "auto" and may_defer and is_free.any() and is_built_in(type(schedule.game)):
             share = repetitions * int(is_free.sum()) // int(is_left.sum())
-            if not self._pays_to_compile(np.flatnonzero(is_free), share, min(self._pool.size, len(matches))):
+            if self._pays_to_compile(np.flatnonzero(is_free), share, min(self._pool.size, len(matches))):
+                with contextlib.suppress(CannotCompile):  # which is met again below, and told
+                    self._compile_on_two_cores(np.flatnonzero(is_free))
+            else:
                 choices[is_free] = Choice.DEFERRED
                 is_chosen &= ~is_free
         is_chosen = self._compile(is_chosen)
@@ -121,6 +127,18 @@ class EngineChooser:
         if len(first) and not self._compiles(functools.partial(self._compile_loop, first), schedule.game.label):
             return np.zeros_like(is_chosen)
         return is_chosen
+
+    def _compile_on_two_cores(self, matches: Ints) -> None:
+        """On a cold cache a worker compiles the built-in players into it, while this process compiles the loop."""
+        if self._pool.size == 1 or self._compiling_seconds(matches) <= COMPILING_LOOP + 2 * COMPILING_CLASS:
+            return
+        built_in = {player.label: player for player in self._players if player.is_trusted}
+        worker = self._pool.plain[0]
+        worker.job = PickledJob(self._schedule.make_job(built_in), contained=())
+        thread = ThreadPoolExecutor(1)  # in no `with` block, which would wait on after Ctrl-C
+        thread.submit(worker.call, tasks.compile_players, Batch(self._first_repetitions(matches), None, compiled=True))
+        self._compile_loop(matches[:1])
+        thread.shutdown()
 
     def _compile_loop(self, matches: Ints) -> None:
         blocks = self._first_repetitions(matches)

@@ -14,6 +14,7 @@ import psutil
 
 from arena.bots.faults import Fault, can_be_blamed, picklable_error
 from arena.bots.sources import PlayerSource
+from arena.compiler.types import CannotCompile
 from arena.core.seat import Seat
 from arena.engine.batch import Batch, BatchResult
 from arena.engine.runner import Runner
@@ -59,6 +60,14 @@ def audit(state: WorkerState, batch: Batch, memory_share: float | None) -> Batch
     if result.fault and state.status.line and not _passes_through_users_code(result.error):
         result = dataclasses.replace(result, fault=dataclasses.replace(result.fault, line=state.status.line))
     return state.prepare_reply(result)
+
+
+def compile_players(state: WorkerState, batch: Batch) -> None:
+    """Put into the cache the machine code of those players of a batch that the job has."""
+    for seat, column in enumerate(batch.blocks.players.T.tolist()):
+        for player in sorted(state.runner.job.players.keys() & set(column), reverse=True):
+            with contextlib.suppress(CannotCompile):
+                state.runner.compiled.link(player, seat)
 
 
 def discover(state: WorkerState, file: PlayerSource, seats: Sequence[Seat]) -> Discovery | BatchResult:
