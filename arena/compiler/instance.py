@@ -1,5 +1,7 @@
 """Objects as machine code sees them: linked to their code, and put back to their first state by one copy."""
 
+import ctypes
+import weakref
 from collections.abc import Collection
 
 import numpy as np
@@ -23,6 +25,8 @@ class Snapshot:
         read_only(self.owners)
         may_allocate = not image.strategies or any(cache.allocates(layout) for _, layout in image.strategies)
         self.release = loader.start_runtime() if image.owners and may_allocate else 0
+        if self.release:
+            weakref.finalize(image, _release_all, image.memory, image.owners, self.release).atexit = False
 
     def take(self) -> Packed:
         """The object, as it was after `start`."""
@@ -30,6 +34,15 @@ class Snapshot:
             release(owner, self.release)
         copy_words(self.live, self.saved, self.count)
         return self.target
+
+
+def _release_all(memory: Ints, owners: list[int], function: int) -> None:
+    """Free the arrays and lists that the last repetition has left in an image."""
+    free = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(function)
+    for word in owners:
+        if memory[word]:
+            free(int(memory[word]))
+            memory[word] = 0
 
 
 class CompiledObject:

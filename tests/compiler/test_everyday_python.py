@@ -1,6 +1,8 @@
 """Classes that use Python's everyday containers and idioms compile, and play as they do in the interpreter."""
 
 import enum
+import gc
+import tracemalloc
 from collections import defaultdict, deque
 
 import numpy as np
@@ -443,3 +445,24 @@ class ReversesInPlace(arena.Strategy, compiled=True):
 
 def test_a_list_can_be_assigned_to_a_slice_of_itself():
     assert play(ReversesInPlace).matches.equals(play(ReversesInPlace, "python").matches)
+
+
+class HoardsArrays(arena.Strategy, compiled=True):
+    def start(self, seat):
+        self.kept = []
+
+    def act(self):
+        self.kept.append(np.zeros(10_000))
+        return 0
+
+
+def test_what_the_last_repetition_kept_is_freed():
+    assert play(HoardsArrays).notes == []
+    tracemalloc.start()
+    try:
+        play(HoardsArrays)
+        gc.collect()
+        still_held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert still_held < 1_000_000
