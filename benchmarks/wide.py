@@ -50,7 +50,7 @@ def strategies() -> None:
 
 
 def games() -> None:
-    specs = [name for name in registered("game") if name not in ("matrix", "reward_table")]
+    specs = [name for name in registered("game") if name not in ("matrix", "reward_table", "table")]
     specs += ["random_game(actions=1000)", "testbed(arms=1000)", "hide_and_seek(sites=10000, flags=20, checks=20)"]
     show(
         "Each game under `uniform`, on one core",
