@@ -61,7 +61,7 @@ class Evidence:
         for name, gap in self.gaps.items():
             self.gaps[name] = np.where(self.is_outdated[:, None, None], np.nan, gap)
         # These are by seat. Each is held to its own range, or one with small stakes could play anyhow.
-        self.spans = np.array([seat.high - seat.low for seat in seats])
+        self.spans = np.array([seat.span for seat in seats])
         self.tolerances = TOLERANCE * self.spans if tolerance is None else np.full(len(seats), tolerance)
         self.rounding = np.array([rounding_error(seat) for seat in seats])
         self.allowed = self.tolerances + self.rounding
@@ -147,7 +147,7 @@ class Evidence:
 def _spread(result: GameResult, seat: Seat) -> float:
     """A gain from deviating varies with the others' moves, and with the seat's own slips."""
     game = result.schedule.game
-    span = seat.high - seat.low
+    span = seat.span
     if isinstance(game, MatrixGame):
         by_action = np.moveaxis(game.payoffs[seat.index], seat.index, 0).reshape(seat.n_actions, -1)
         from_others = 2 * np.ptp(by_action - by_action.mean(axis=0), axis=1).max()

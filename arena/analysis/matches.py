@@ -51,11 +51,6 @@ def match_columns(schedule: Schedule, match: Ints) -> dict[str, Any]:
     return {name: text for name, text in seat_columns(schedule, match, np.zeros_like(match)).items() if name != "role"}
 
 
-def with_interval(name: str, samples: Floats) -> dict[str, Floats]:
-    """The columns for a mean over the last axis, with its 95% interval."""
-    return _interval_columns(name, mean_of(samples))
-
-
 def estimate_columns(result: GameResult, name: str, measured: Floats, limits: Limits) -> dict[str, Floats]:
     """The columns for the means of a quantity by match, seat or action, and repetition.
 

@@ -44,7 +44,7 @@ def _find_values(game: Game, noise: float) -> Floats:
     expected = Solution(game, [], False, "").expected(profile)
     if expected is None:
         return unknown
-    rounding = 1e-12 * max(seat.high - seat.low for seat in game.seats)
+    rounding = 1e-12 * max(seat.span for seat in game.seats)
     return np.where(np.abs(expected) < rounding, 0.0, expected)
 
 

@@ -107,7 +107,7 @@ def _is_equilibrium(game: Game, frequencies: Profile, noise: float) -> bool:
         if shares.min() < least - TOLERANCE or shares.max() > most + TOLERANCE:
             return False
         best = np.sort(fidelity * payoffs)[-seat.n_picks :].sum() + from_noise * payoffs.sum()
-        span = seat.high - seat.low
+        span = seat.span
         if best - shares @ payoffs > TOLERANCE * span:
             return False
     return True

@@ -17,7 +17,7 @@ Flags = NDArray[np.bool_]
 
 def rate(curve: CurveEstimate, result: GameResult, n_points: int) -> Floats:
     """The power of the rounds that a gap follows, by least squares on logarithms; NaN if it was ever 0."""
-    span = max(seat.high - seat.low for seat in result.schedule.seats)
+    span = max(seat.span for seat in result.schedule.seats)
     wanted = _last_points(curve, n_points)
     used = wanted & (curve.mean > 1e-12 * span)
     with np.errstate(invalid="ignore", divide="ignore"):

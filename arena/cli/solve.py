@@ -158,6 +158,6 @@ def _format_chance(chance: Fraction | float) -> str:
 
 def _format_payoffs(payoffs: Sequence[float], seats: Sequence[Seat]) -> str:
     """Payoffs to a millionth of their seats' ranges."""
-    spans = [seat.high - seat.low for seat in seats]
+    spans = [seat.span for seat in seats]
     digits = [6 - math.floor(math.log10(span or 1)) for span in spans]
     return ", ".join(f"{round(payoff, count):z.15g}" for payoff, count in zip(payoffs, digits, strict=False))

@@ -84,7 +84,7 @@ class Solution:
         values = self.expected(self.equilibria[0])
         if values is None:
             return None
-        rounding = 1e-14 * max(seat.high - seat.low for seat in self.game.seats)
+        rounding = 1e-14 * max(seat.span for seat in self.game.seats)
         return tuple(0.0 if abs(value) < rounding else value for value in values)
 
     @functools.cached_property
@@ -138,7 +138,7 @@ def _solve_by_structure(game: Game) -> _Answer:
     for profile in profiles:
         for seat, payoffs, shares in zip(game.seats, game.best_response_payoffs(profile) or (), profile, strict=False):
             gain = np.sort(payoffs)[-seat.n_picks :].sum() - payoffs @ shares
-            if not gain <= 1e-7 * np.abs(payoffs).max(initial=seat.high - seat.low):
+            if not gain <= 1e-7 * np.abs(payoffs).max(initial=seat.span):
                 raise InputError(f"{game.label} lists an equilibrium from which the {seat.role} gains {gain:g}.")
     return _Answer(profiles, "from the game's structure", "the game's structure")
 

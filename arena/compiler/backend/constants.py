@@ -4,8 +4,9 @@ import operator
 from typing import Any
 
 from numba.core import byteflow, interpreter, ir
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import register_pass
 
+from arena.compiler.backend.base_pass import Pass
 from arena.compiler.backend.untyped import UNKNOWN, UntypedFunction, is_global, is_operation
 from arena.compiler.types import CannotCompile, Struct
 
@@ -14,13 +15,10 @@ _COMPARISONS = (operator.is_, operator.is_not, operator.eq, operator.ne, operato
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class FoldConstants(FunctionPass):
+class FoldConstants(Pass):
     """Runs before types are inferred, so that a branch which is never taken need not make sense."""
 
     _name = "arena_fold_constants"
-
-    def __init__(self) -> None:
-        super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         function = _Function(state)

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 from numba.core import ir
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import register_pass
 
+from arena.compiler.backend.base_pass import Pass
 from arena.compiler.backend.notes import Refusal
 from arena.compiler.backend.untyped import UntypedFunction, is_global, is_operation
 from arena.compiler.containers import Deque, Dictionary
@@ -19,11 +20,8 @@ _VIEWS = ("keys", "values", "items")
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class CallContainers(FunctionPass):
+class CallContainers(Pass):
     _name = "arena_call_containers"
-
-    def __init__(self) -> None:
-        super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         if state.flags.boundscheck:

@@ -4,8 +4,9 @@ import operator
 from typing import Any
 
 from numba.core import ir
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import register_pass
 
+from arena.compiler.backend.base_pass import Pass
 from arena.compiler.backend.untyped import UntypedFunction, is_operation
 from arena.compiler.types import IS_NONE
 
@@ -15,11 +16,8 @@ _UNEQUAL = (operator.is_not, operator.ne)
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class GuardOptionals(FunctionPass):
+class GuardOptionals(Pass):
     _name = "arena_guard_optionals"
-
-    def __init__(self) -> None:
-        super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         _Function(state).guard()

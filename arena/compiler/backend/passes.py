@@ -7,10 +7,11 @@ from typing import Any
 
 import numba
 from numba.core import compiler, ir, postproc, typed_passes, untyped_passes
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import register_pass
 
 from arena.compiler.backend import distributions, draws, python_semantics, sequences
 from arena.compiler.backend.arithmetic import LowerExactly
+from arena.compiler.backend.base_pass import Pass
 from arena.compiler.backend.constants import FoldConstants
 from arena.compiler.backend.container_uses import CallContainers
 from arena.compiler.backend.generators import without_generators
@@ -54,11 +55,8 @@ def _refuse_try(function: FunctionType) -> None:
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class _Rewrite(FunctionPass):
+class _Rewrite(Pass):
     _name = "arena_rewrite"
-
-    def __init__(self) -> None:
-        super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         function = state.func_ir

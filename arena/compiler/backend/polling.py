@@ -3,8 +3,9 @@
 from typing import Any
 
 from numba.core import ir, ir_utils
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import register_pass
 
+from arena.compiler.backend.base_pass import Pass
 from arena.compiler.backend.intrinsics import poll
 from arena.compiler.backend.untyped import UntypedFunction, is_operation
 
@@ -12,11 +13,8 @@ LONGEST_RANGE = 2**24  # a longer one is left to the interpreter
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class PollInLoops(FunctionPass):
+class PollInLoops(Pass):
     _name = "arena_poll_in_loops"
-
-    def __init__(self) -> None:
-        super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         if state.flags.boundscheck:

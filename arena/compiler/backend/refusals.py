@@ -6,9 +6,10 @@ from typing import Any
 
 from numba import types
 from numba.core import ir
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import register_pass
 
 from arena.compiler.backend import list_refusals, narrow_integers
+from arena.compiler.backend.base_pass import Pass
 from arena.compiler.backend.distributions import DRAWS
 from arena.compiler.backend.intrinsics import StreamType, assign
 from arena.compiler.backend.notes import Refusal
@@ -24,11 +25,8 @@ _INDEXING = ("getitem", "static_getitem")
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)
-class Refuse(FunctionPass):
+class Refuse(Pass):
     _name = "arena_refuse"
-
-    def __init__(self) -> None:
-        super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         statements = [statement for block in state.func_ir.blocks.values() for statement in block.body]
