@@ -5,7 +5,6 @@ with the seats swapped.
 """
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -28,16 +27,7 @@ def may_be_symmetric(game: arena.MatrixGame, corner: str) -> bool:
     aligned = align_actions(game)
     if aligned is not None and not are_numbered(rows):
         return not _is_contest(aligned[0], corner)
-    may_share_actions = are_numbered(rows) or are_numbered(columns) or _initials(rows) == _initials(columns)
-    return may_share_actions and _is_dilemma(game.payoffs[0])
-
-
-def _initials(names: Sequence[str]) -> list[str]:
-    """The first letter in which the names differ: C and D, for "Ann cooperates" and "Ann defects" or C1 and D1."""
-    for letters in zip(*(name.casefold() for name in names), strict=False):
-        if len(set(letters)) > 1:
-            return list(letters)
-    return list(names)
+    return _is_dilemma(game.payoffs[0])
 
 
 def _is_contest(table: arena.Floats, corner: str) -> bool:
