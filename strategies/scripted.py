@@ -57,7 +57,7 @@ class Uniform(arena.Strategy, compiled=True):
 class Mixed(arena.Strategy, compiled=True):
     """Draws each move from `probabilities`, which has one entry for each action."""
 
-    probabilities: Sequence[arena.Probability]
+    probabilities: Sequence[arena.Probability]  # type: ignore[assignment]
 
     def fits(self, seat: arena.Seat) -> str | None:
         if not math.isclose(sum(self.probabilities), 1, abs_tol=1e-6):
@@ -67,10 +67,13 @@ class Mixed(arena.Strategy, compiled=True):
         return None
 
     def start(self, seat: arena.Seat) -> None:
-        self.weights = np.array(self.probabilities)
+        self.weights = np.array(vars(self).pop("probabilities"))  # in play, the name is that of the method
 
     def act(self) -> int:
         return arena.draw(self.weights, self.rng)
+
+    def probabilities(self) -> arena.Floats:  # type: ignore[no-redef, override]
+        return self.weights
 
 
 @arena.register(examples=["cycle(actions=[0, 0, 1])"])

@@ -16,6 +16,9 @@ class Wrapper(arena.Strategy):
     def pick(self) -> arena.Ints:
         return self.current().pick()
 
+    def probabilities(self) -> arena.Floats:
+        return self.current().probabilities()
+
     def report(self, picks: arena.Ints, hits: arena.Ints) -> None:
         self.current().report(picks, hits)
 

@@ -30,7 +30,8 @@ class SharedState:
         """A copy of a strategy, ready to play in a seat. The template itself is never played."""
         strategy = _copy_apart(template)
         for member in reversed(walk(strategy)):
-            subsets = Subsets(seat.n_sites, seat.n_picks)
+            holds_chances = defines(member, "probabilities") and not is_built_in(type(member))
+            subsets = Subsets(seat.n_sites, seat.n_picks, holds_chances)
             vars(member).update(rng=self.rng, _context=self.context, _subsets=subsets, _shared=self)
             member.start(seat)
             self.members.append(member)
@@ -40,6 +41,11 @@ class SharedState:
 def defines(strategy: Strategy, method: str) -> bool:
     """Whether a strategy has its own version of a method."""
     return getattr(type(strategy), method) is not getattr(Strategy, method)
+
+
+def takes_only_self(member: object) -> bool:
+    """Whether a member of a class is a method that can be called without arguments."""
+    return isinstance(member, FunctionType) and member.__code__.co_argcount - len(member.__defaults__ or ()) == 1
 
 
 def children(strategy: Strategy) -> list[Strategy]:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 import numpy as np
 
-from arena.core.numerics import Ints
+from arena.core.numerics import Floats, Ints
 from arena.core.seat import Seat
 from arena.core.subsets import Subsets
 from arena.core.turn import Turn
@@ -24,7 +24,8 @@ class Strategy(Parametrized):
 
     _kind = "strategy"
     _reserved = ("rng", "context", "isolated", "interactive")
-    _entry_points = ("begin", "act", "pick", "observe", "report")
+    _inquiries = ("probabilities", "has_converged")
+    _entry_points = ("begin", "act", "pick", "observe", "report", *_inquiries)
     isolated: ClassVar[bool] = False  # whether it must play in a process that can be killed
     interactive: ClassVar[bool] = False  # whether it talks to a person, and so is asked for its moves at the terminal
 
@@ -60,6 +61,17 @@ class Strategy(Parametrized):
 
         The arena asks before `observe`, and only while fewer lies have been told than the parameter `budget`.
         """
+
+    def probabilities(self) -> Floats:
+        """The mixed strategy: the chance of each action at the next `act`, or of each site at the next `pick`.
+
+        It draws nothing, and changes nothing that play reads. An empty array says that the chances are not known.
+        """
+        return self._subsets.chances[:0]
+
+    def has_converged(self) -> bool:
+        """Whether it has finished learning. With `stop_early=True`, the arena asks after each round."""
+        return False
 
     @property
     def context(self) -> int:

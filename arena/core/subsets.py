@@ -54,9 +54,10 @@ def _build_tables(sites: int, picks: int) -> tuple[Ints, Ints]:
 class Subsets:
     """Turns action numbers into picks and back. Where the subsets are too many, `members` is empty."""
 
-    def __init__(self, sites: int, picks: int) -> None:
+    def __init__(self, sites: int, picks: int, holds_chances: bool = False) -> None:
         self.members, self.later = _build_tables(sites, picks)
         self.picks = np.zeros(picks, np.int64)
+        self.chances = np.zeros(max(sites, len(self.members)) if holds_chances else 0)  # for machine code
 
     def unrank(self, action: int) -> Ints:
         """The sites of an action."""

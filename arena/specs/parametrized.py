@@ -49,6 +49,7 @@ class Parametrized(_Declared):
     compiled: ClassVar[bool] = False
     _kind: ClassVar[registry.Kind]
     _entry_points: ClassVar[tuple[str, ...]]  # the methods that are called during play
+    _inquiries: ClassVar[tuple[str, ...]] = ()  # optional methods, whose names a class may use for something else
     _reserved: ClassVar[tuple[str, ...]] = ()  # names that no parameter may have
     _registered: ClassVar[str]
     _parameters: ClassVar[dict[str, Parameter]] = {}
@@ -63,7 +64,7 @@ class Parametrized(_Declared):
             if not issubclass(base, Parametrized) or base is cls:
                 annotations |= _declared_fields(base)
         _check_names(cls, annotations)
-        cls._parameters = {name: Parameter(hint, getattr(cls, name, REQUIRED)) for name, hint in annotations.items()}
+        cls._parameters = {name: Parameter(hint, _default(cls, name)) for name, hint in annotations.items()}
 
     def __new__(cls, *positional: Any, **keywords: Any) -> Self:
         # Here and not in `__init__`, so that a class with an `__init__` of its own gets its label too.
@@ -164,9 +165,15 @@ def _declared_fields(cls: type) -> dict[str, object]:
     return fields
 
 
+def _default(cls: type[Parametrized], name: str) -> object:
+    default = getattr(cls, name, REQUIRED)
+    return REQUIRED if name in cls._inquiries and inspect.isfunction(default) else default
+
+
 def _check_names(cls: type[Parametrized], parameters: Iterable[str]) -> None:
     """Refuse a parameter that would hide a method or a property which the arena uses."""
     [base] = [ancestor for ancestor in cls.__mro__ if Parametrized in ancestor.__bases__]
     for name in parameters:
-        if inspect.isfunction(inspect.getattr_static(base, name, None)) or name in ("label", *cls._reserved):
+        is_method = inspect.isfunction(inspect.getattr_static(base, name, None)) and name not in cls._inquiries
+        if is_method or name in ("label", *cls._reserved):
             raise InputError(f"{cls.__name__} cannot have a parameter {name}, as the arena uses that name; rename it.")

@@ -34,8 +34,11 @@ class Ewf(arena.Strategy, compiled=True):
         self.rate = math.sqrt(self.tuning / (seat.rounds or 1)) if self.eta is None else self.eta
 
     def act(self) -> int:
+        return arena.draw(self.probabilities(), self.rng)
+
+    def probabilities(self) -> arena.Floats:
         arena.softmax(self.scores, self.chances, self.rate)
-        return arena.draw(self.chances, self.rng)
+        return self.chances
 
     def observe(self, turn: arena.Turn) -> None:
         self.scores += turn.rewards

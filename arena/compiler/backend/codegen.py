@@ -16,7 +16,8 @@ from arena.compiler.backend.notes import explain
 from arena.compiler.backend.passes import compiled
 from arena.compiler.layout import strategy_pointer_type
 from arena.compiler.types import Attribute, CannotCompile, LayoutChanged, List, Struct, Type, Widening
-from arena.core.numerics import Ints
+from arena.core.composition import takes_only_self
+from arena.core.numerics import Floats, Ints
 from arena.core.strategy import Strategy
 from arena.specs.registry import is_built_in
 
@@ -92,6 +93,8 @@ def _link(results: Mapping[str, CompileResult]) -> llvm.ModuleRef:
 def _entry_point(layout: Struct, name: str) -> CompileResult:
     if not issubclass(layout.cls, Strategy):
         return _compile(getattr(layout.cls, name), layout, ())
+    if name in Strategy._inquiries:
+        return _inquiry(layout, name)
     wanted = lowering.signatures()[name]
     method = getattr(layout.cls, name)
     if method is getattr(Strategy, name):
@@ -111,6 +114,21 @@ def _entry_point(layout: Struct, name: str) -> CompileResult:
     return result
 
 
+def _inquiry(layout: Struct, name: str) -> CompileResult:
+    """Play does not need it, and a user's class may mean something else by the name. So it refuses no class."""
+    method = getattr(layout.cls, name)
+    if not takes_only_self(method) or method is getattr(Strategy, name) or name in layout.slots:
+        return _compile(getattr(Strategy, name), strategy_pointer_type(), ())
+    if is_built_in(layout.cls):
+        return _compile(method, layout, ())
+    try:
+        return _compile(_held_chances if name == "probabilities" else _truth_of_convergence, layout, ())
+    except LayoutChanged:
+        raise
+    except Exception:
+        return _compile(_left_to_python, strategy_pointer_type(), ())
+
+
 def _compile(function: Any, layout: Struct, arguments: tuple[types.Type, ...]) -> CompileResult:
     dispatcher = compiled(function, layout.checked)
     signature = (lowering.StructType(layout), *arguments)
@@ -119,8 +137,31 @@ def _compile(function: Any, layout: Struct, arguments: tuple[types.Type, ...]) -
 
 
 def _held_picks(self: Strategy) -> Ints:
-    return self._subsets.hold(self.pick())
+    picks = self.pick()
+    held = self._subsets.picks
+    if len(picks) != len(held):
+        raise IndexError("it picked the wrong number of sites")
+    for place in range(len(held)):
+        held[place] = picks[place]
+    return held
 
 
 def _whole_action(self: Strategy) -> int:
     return self.act() + 0
+
+
+def _held_chances(self: Strategy) -> Floats:
+    """A user's method may return a list, or a new array, which its caller would not free."""
+    chances = self.probabilities()
+    held = self._subsets.chances
+    for index in range(len(chances)):
+        held[index] = chances[index]
+    return held[: len(chances)]
+
+
+def _truth_of_convergence(self: Strategy) -> bool:
+    return bool(self.has_converged())
+
+
+def _left_to_python(self: Strategy) -> None:
+    raise NotImplementedError

@@ -112,6 +112,8 @@ def signatures() -> dict[str, Any]:
         "pick": SITES(),
         "observe": types.none(type_of(turn_type())),
         "report": types.none(SITES, SITES),
+        "probabilities": types.float64[::1](),
+        "has_converged": types.boolean(),
     }
 
 
@@ -294,7 +296,8 @@ def _check_assignable(layout: Struct, name: str) -> None:
         raise CannotCompile(f"assigns {name}, which starts as {what}; {_HOLDABLE}")
     kind = layout.slots[name][1] if name in layout.slots else None
     is_new = kind is None and name not in dict(layout.constants)
-    if overrides(layout.cls, "__setattr__") or (is_new and hasattr(layout.cls, name)):
+    is_taken = hasattr(layout.cls, name) and name not in Strategy._inquiries
+    if overrides(layout.cls, "__setattr__") or (is_new and is_taken):
         raise CannotCompile(f"assigns {name} by a setter of {layout.cls.__name__}; assign a plain attribute")
     if not layout.checked and (kind is None or has_owner(kind)):
         raise CannotCompile(f"assigns {name} of {layout.cls.__name__}, which is fixed; keep an attribute of your own")
