@@ -49,14 +49,14 @@ class Evaluator:
     ) -> None:
         game = resolve_game(game)._snapshot()
         roles = [seat.role for seat in game.seats]
-        if role is not None and role not in roles:
-            raise unknown("role", str(role), roles)
-        role = role or roles[0]
+        seat = 0 if role is None else _find_seat(roles, role)
+        role = roles[seat]
         settings = MatchSettings(rounds, repetitions, seed, noise, length, feedback, points=1)
         self._cleanup = contextlib.ExitStack()
         self._session = self._cleanup.enter_context(Session(ExecutionOptions(workers, engine, on_fault="raise")))
         [self._schedule], self._players = self._session.plan([game], _seat_entries(opponents, roles, role), settings)
-        self._seat = self._schedule.seats[roles.index(role)]
+        self._roles = roles
+        self._seat = self._schedule.seats[seat]
         self._is_closed = False
         self._loop: _KeptLoop | None = None
         self._may_compile = engine != "python" and game.compiled and all(map(_compiles_here, self._players.values()))
@@ -69,16 +69,20 @@ class Evaluator:
 
     def payoffs(self, candidate: Any) -> Floats:
         """The candidate's mean payoff per round: a row for each of the `opponents`, a column for each repetition."""
-        return self._play(candidate)[..., METRICS.index("payoff")].copy()
+        return self.measure(candidate)["payoff"][..., self._seat.index]
 
-    def score(self, candidate: Any) -> float:
-        """The candidate's total payoff over its total rounds."""
-        records = self._play(candidate)
+    def score(self, candidate: Any, role: str | None = None) -> float:
+        """The candidate's total payoff over its total rounds; or that of whoever plays another `role` against it."""
+        records = self._play(candidate)[:, :, self._seat.index if role is None else _find_seat(self._roles, role)]
         rounds = records[..., METRICS.index("rounds")]
         return float(np.vdot(records[..., METRICS.index("payoff")], rounds) / rounds.sum())
 
+    def measure(self, candidate: Any) -> dict[str, Floats]:
+        """Each measure of `results.matches`, such as "payoff" and "rounds", by opponent, repetition and seat."""
+        return dict(zip(METRICS, np.moveaxis(self._play(candidate), -1, 0).copy(), strict=True))
+
     def _play(self, candidate: Any) -> Floats:
-        """The candidate's records, by match, repetition and metric."""
+        """The records, by match, repetition, seat and metric."""
         if self._is_closed:
             raise InputError("This evaluator is closed; score inside its with block, or make a new one.")
         source = self._resolve(candidate)
@@ -87,7 +91,7 @@ class Evaluator:
             source = copy.copy(source)
             source.label = CANDIDATE
             records = self._session.play(self._schedule, self._players | {CANDIDATE: source}).records
-        return records[:, :, self._seat.index]
+        return records
 
     def _resolve(self, candidate: Any) -> PlayerSource:
         entries = resolve_players([candidate])
@@ -119,6 +123,12 @@ class Evaluator:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _find_seat(roles: list[str], role: str) -> int:
+    if role not in roles:
+        raise unknown("role", str(role), roles)
+    return roles.index(role)
 
 
 def _seat_entries(opponents: Any, roles: list[str], role: str) -> list[Entry]:

@@ -28,6 +28,7 @@ LAYERS = [
     {"session"},
     {"evaluator"},
     {"equilibria", "ratings", "exports"},
+    {"attacks"},
     {"analysis"},
     {"evolution"},
     {"figures"},
