@@ -18,12 +18,15 @@ from .core.matrix_game import scaled as scaled
 from .core.numerics import Floats as Floats
 from .core.numerics import Ints as Ints
 from .core.numerics import argmax as argmax
+from .core.numerics import argmax_chances as argmax_chances
 from .core.numerics import below as below
 from .core.numerics import draw as draw
+from .core.numerics import pure_chances as pure_chances
 from .core.numerics import read_only as read_only
 from .core.numerics import shuffle as shuffle
 from .core.numerics import softmax as softmax
 from .core.numerics import top_k as top_k
+from .core.numerics import top_k_chances as top_k_chances
 from .core.numerics import total as total
 from .core.seat import Seat as Seat
 from .core.strategy import Strategy as Strategy

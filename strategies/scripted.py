@@ -7,6 +7,7 @@ import numpy as np
 
 import arena
 
+from .sites import SiteChances
 from .wrapper import Wrapper
 
 
@@ -28,12 +29,17 @@ class Constant(arena.Strategy, compiled=True):
     def start(self, seat: arena.Seat) -> None:
         self.number = _number_of(self.action, seat)
         self.sites = np.array(seat.subset(self.action))
+        self.chances = np.zeros(seat.n_sites)
+        arena.pure_chances(self.sites, self.chances)
 
     def act(self) -> int:
         return self.number
 
     def pick(self) -> arena.Ints:
         return self.sites
+
+    def probabilities(self) -> arena.Floats:
+        return self.chances
 
 
 @arena.register
@@ -44,6 +50,7 @@ class Uniform(arena.Strategy, compiled=True):
         self.n_actions = seat.n_actions if seat.enumerable else 0
         self.order = np.arange(seat.n_sites)
         self.n_picks = seat.n_picks
+        self.chances = np.full(seat.n_sites, seat.n_picks / seat.n_sites)
 
     def act(self) -> int:
         return arena.below(self.n_actions, self.rng)
@@ -51,6 +58,9 @@ class Uniform(arena.Strategy, compiled=True):
     def pick(self) -> arena.Ints:
         arena.shuffle(self.order, self.n_picks, self.rng)
         return self.order[: self.n_picks]
+
+    def probabilities(self) -> arena.Floats:
+        return self.chances
 
 
 @arena.register(examples=["mixed(probabilities=[0.25, 0.75])"])
@@ -67,7 +77,8 @@ class Mixed(arena.Strategy, compiled=True):
         return None
 
     def start(self, seat: arena.Seat) -> None:
-        self.weights = np.array(vars(self).pop("probabilities"))  # in play, the name is that of the method
+        weights = np.array(vars(self).pop("probabilities"))  # in play, the name is that of the method
+        self.weights: arena.Floats = weights / weights.sum()
 
     def act(self) -> int:
         return arena.draw(self.weights, self.rng)
@@ -91,9 +102,13 @@ class Cycle(arena.Strategy, compiled=True):
         self.numbers = np.array([_number_of(action, seat) for action in self.actions])
         self.subsets = np.array([seat.subset(action) for action in self.actions])
         self.place = -1
+        self.chances = np.zeros(seat.n_sites)
+
+    def next_place(self) -> int:
+        return self.place + 1 if self.place + 1 < len(self.numbers) else 0
 
     def advance(self) -> int:
-        self.place = self.place + 1 if self.place + 1 < len(self.numbers) else 0
+        self.place = self.next_place()
         return self.place
 
     def act(self) -> int:
@@ -101,6 +116,10 @@ class Cycle(arena.Strategy, compiled=True):
 
     def pick(self) -> arena.Ints:
         return self.subsets[self.advance()]  # type: ignore[no-any-return]
+
+    def probabilities(self) -> arena.Floats:
+        arena.pure_chances(self.subsets[self.next_place()], self.chances)
+        return self.chances
 
 
 @arena.register(examples=["switch(first=constant(action=1), then=exp3, at=20)"])
@@ -113,9 +132,13 @@ class Switch(Wrapper, compiled=True):
 
     def start(self, seat: arena.Seat) -> None:
         self.played = 0
+        self.site_chances = SiteChances(seat)
 
     def current(self) -> arena.Strategy:
         return self.first if self.played < self.at else self.then
+
+    def probabilities(self) -> arena.Floats:
+        return self.site_chances.convert(self.current().probabilities())
 
     def observe(self, turn: arena.Turn) -> None:
         self.current().observe(turn)

@@ -27,6 +27,7 @@ class ExponentialWeights:
         self.size = size
         self._scores = np.zeros(size)
         self._tree = SumTree(size)
+        self._chances = np.zeros(size)
         self.tune(rate, mixing)
 
     def tune(self, rate: float, mixing: float) -> None:
@@ -47,6 +48,12 @@ class ExponentialWeights:
     def probability(self, action: int) -> float:
         """The chance of drawing an action. It is never 0, so it is safe to divide by."""
         return float((1 - self._mixing) / self._tree.total * self._tree.leaves[action] + self._floor)
+
+    def probabilities(self) -> Floats:
+        """The `probability` of every action, in an array that the next call overwrites."""
+        for action in range(self.size):
+            self._chances[action] = self.probability(action)
+        return self._chances
 
     def add(self, action: int, amount: float) -> None:
         """Add to the score of one action."""

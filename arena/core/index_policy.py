@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from arena.core.numerics import argmax
+from arena.core.numerics import Floats, argmax, argmax_chances
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.core.turn import Turn
@@ -20,6 +20,7 @@ class IndexPolicy(Strategy):
     A class that sets `monotone = True` promises that an index depends only on the action's own record and on `level`,
     and does not fall as that rises. Once an action has led twice running, a bar that no other index can pass for a
     while then lets it go on without a look at the others. The moves are the same. The promise is not inherited.
+    Only such a class gives its `probabilities`, since the index of another may be a draw.
     """
 
     monotone = False
@@ -33,6 +34,7 @@ class IndexPolicy(Strategy):
         self.leader = 0
         self.is_lazy = self.monotone and "monotone" in vars(type(self))
         self._sums = np.zeros(seat.n_actions)
+        self._chances = np.zeros(seat.n_actions)
         self._level = 0.0  # of the last comparison
         self._bar = 0.0  # no index but the leader's is above it, up to `_bar_level`
         self._bar_level = 0.0
@@ -80,6 +82,19 @@ class IndexPolicy(Strategy):
         if self.played >= self._bar_expiry or not self.exceeds(self.leader, self._level, self._bar):
             self._find_leader()
         return self.leader
+
+    def probabilities(self) -> Floats:
+        return self.leader_chances(0.0)
+
+    def leader_chances(self, mixing: float) -> Floats:
+        """The chance that each action leads or, with chance `mixing`, is drawn uniformly. Empty if that is unknown."""
+        if not self.is_lazy:
+            return self._chances[:0]
+        level = self.level_after(self.played)
+        for action in range(len(self._chances)):
+            self._chances[action] = self.index(action, level)
+        argmax_chances(self._chances, self._chances, mixing)
+        return self._chances
 
     def observe(self, turn: Turn) -> None:
         self.played += 1

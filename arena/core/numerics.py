@@ -66,6 +66,43 @@ def argmax(values: Floats, rng: Generator) -> int:
     return leader
 
 
+def argmax_chances(values: Floats, out: Floats, mixing: float = 0.0) -> None:
+    """Fill `out`, which may be `values`, with the chance that `argmax` gives each index.
+
+    With chance `mixing`, a uniform draw takes its place.
+    """
+    best = max(values)
+    ties = 0
+    for value in values:
+        ties += int(value == best)
+    for index in range(len(values)):
+        out[index] = mixing / len(values) + ((1 - mixing) / ties if values[index] == best else 0.0)
+
+
+def top_k_chances(values: Floats, count: int, out: Floats) -> None:
+    """Fill `out`, another array than `values`, with the chance that `top_k` takes each index among `count`."""
+    out[:] = 0.0
+    places = count
+    while places > 0:
+        best = -math.inf
+        ties = 0
+        for index in range(len(values)):
+            if out[index] == 0 and not values[index] < best:
+                ties = 1 if values[index] > best else ties + 1
+                best = max(best, values[index])
+        for index in range(len(values)):
+            if values[index] == best:
+                out[index] = min(1.0, places / ties)
+        places -= ties
+
+
+def pure_chances(picks: Ints, out: Floats) -> None:
+    """Fill `out` with the chances of a sure move: 1 for each of `picks`, and 0 for the rest."""
+    out[:] = 0.0
+    for site in picks:
+        out[site] = 1.0
+
+
 def top_k(values: Floats, out: Ints, rng: Generator) -> None:
     """Fill `out` with the indices of the `len(out)` highest values, in no set order. Ties are broken at random."""
     if highest(values, out):

@@ -4,6 +4,7 @@ import dataclasses
 
 import arena
 
+from ..sites import SiteChances
 from ..wrapper import Wrapper
 from .thompson import Thompson
 
@@ -25,6 +26,7 @@ class Associative(Wrapper, compiled=True):
         return f"it holds {self.learner.label}, and {reason}" if reason else None
 
     def start(self, seat: arena.Seat) -> None:
+        self.site_chances = SiteChances(seat)
         if seat.n_contexts == 1:
             self.copies = [self.learner]
         else:
@@ -32,6 +34,9 @@ class Associative(Wrapper, compiled=True):
 
     def current(self) -> arena.Strategy:
         return self.copies[self.context]
+
+    def probabilities(self) -> arena.Floats:
+        return self.site_chances.convert(self.current().probabilities())
 
 
 def _seat_of_one_context(seat: arena.Seat) -> arena.Seat:

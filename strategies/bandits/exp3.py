@@ -52,6 +52,9 @@ class Exp3(arena.Strategy, compiled=True):
     def act(self) -> int:
         return self.weights.draw(self.rng)
 
+    def probabilities(self) -> arena.Floats:
+        return self.weights.probabilities()
+
     def observe(self, turn: arena.Turn) -> None:
         self.weights.add(turn.action, turn.reward / self.weights.probability(turn.action))
         if self.horizon.advance():
@@ -91,6 +94,9 @@ class Exp3P(arena.Strategy, compiled=True):
     def act(self) -> int:
         return self.weights.draw(self.rng)
 
+    def probabilities(self) -> arena.Floats:
+        return self.weights.probabilities()
+
     def observe(self, turn: arena.Turn) -> None:
         played = turn.action
         reward = turn.reward
@@ -128,6 +134,9 @@ class Exp3IX(arena.Strategy, compiled=True):
 
     def act(self) -> int:
         return self.weights.draw(self.rng)
+
+    def probabilities(self) -> arena.Floats:
+        return self.weights.probabilities()
 
     def observe(self, turn: arena.Turn) -> None:
         estimated_loss = (1 - turn.reward) / (self.weights.probability(turn.action) + self.exploration)

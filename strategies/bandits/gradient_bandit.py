@@ -30,6 +30,9 @@ class GradientBandit(arena.Strategy, compiled=True):
     def act(self) -> int:
         return arena.draw(self.chances, self.rng)
 
+    def probabilities(self) -> arena.Floats:
+        return self.chances
+
     def observe(self, turn: arena.Turn) -> None:
         if self.baseline and self.played == 0:
             self.mean_payoff = turn.payoff

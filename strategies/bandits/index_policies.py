@@ -38,11 +38,16 @@ class EpsilonGreedy(arena.IndexPolicy, compiled=True):
     def index(self, action: int, level: float) -> float:
         return float(self.means[action])
 
+    def exploration(self) -> float:
+        return self.epsilon if self.decay is None else min(self.epsilon, self.decay / (self.played + 1))
+
     def act(self) -> int:
-        coin = self.rng.random()
-        if coin < self.epsilon and (self.decay is None or coin * (self.played + 1) < self.decay):
+        if self.rng.random() < self.exploration():
             return arena.below(len(self.means), self.rng)
         return super().act()
+
+    def probabilities(self) -> arena.Floats:
+        return self.leader_chances(self.exploration())
 
     def learn(self, turn: arena.Turn) -> None:
         if self.step_size is None:
@@ -121,11 +126,14 @@ class KlUcb(arena.IndexPolicy, compiled=True):
         return log_round + self.c * math.log(log_round) if self.c > 0 and log_round > 1 else log_round
 
     def index(self, action: int, level: float) -> float:
+        mean = float(self.means[action])
+        return mean if mean >= 1 else highest_plausible(mean, level / float(self.pulls[action]))
+
+    def renew_ceiling(self, action: int, level: float) -> float:
+        """Work out an index, and keep its tangent."""
         mean, pulls = float(self.means[action]), float(self.pulls[action])
-        if mean >= 1:
-            return mean
-        index = highest_plausible(mean, level / pulls)
-        if index > mean:
+        index = self.index(action, level)
+        if index > mean and self.is_lazy:
             self.slopes[action] = index * (1 - index) / ((index - mean) * pulls)
             self.intercepts[action] = index - self.slopes[action] * level + PRECISION
         return index
@@ -138,12 +146,12 @@ class KlUcb(arena.IndexPolicy, compiled=True):
         return mean > bar or (bar < 1 and pulls * divergence(mean, bar) < level)
 
     def fill_indices(self, level: float) -> None:
-        best = self.index(self.leader, level)
+        best = self.renew_ceiling(self.leader, level)
         self.indices[self.leader] = best
         for action in range(len(self.indices)):
             if action != self.leader:
                 ceiling = self.ceiling(action, level) if self.is_lazy else math.inf
-                self.indices[action] = ceiling if ceiling < best else self.index(action, level)
+                self.indices[action] = ceiling if ceiling < best else self.renew_ceiling(action, level)
                 best = max(best, self.indices[action])
 
     def learn(self, turn: arena.Turn) -> None:

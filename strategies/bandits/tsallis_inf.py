@@ -30,6 +30,9 @@ class TsallisInf(arena.Strategy, compiled=True):
     def act(self) -> int:
         return arena.draw(self.chances, self.rng)
 
+    def probabilities(self) -> arena.Floats:
+        return self.chances
+
     def observe(self, turn: arena.Turn) -> None:
         self.losses[turn.action] += (1 - turn.reward) / max(self.chances[turn.action], LEAST_CHANCE)
         least = min(self.losses)

@@ -49,10 +49,15 @@ class DilemmaStrategy(arena.Strategy):
 
     def start(self, seat: arena.Seat) -> None:
         self.own_c, self.other_c = cooperative_actions(seat)
+        self._chances = np.zeros(2)
 
     def choose(self) -> int:
         """C or D."""
         raise NotImplementedError
+
+    def chance_of_c(self) -> float:
+        """The chance that `choose` gives C. A subclass in which it draws, or changes the state, must replace this."""
+        return 1.0 if self.choose() == C else 0.0
 
     def learn(self, own: int, other: int) -> None:
         """Take in a round's moves, each C or D."""
@@ -60,6 +65,12 @@ class DilemmaStrategy(arena.Strategy):
 
     def act(self) -> int:
         return self.choose() ^ self.own_c
+
+    def probabilities(self) -> arena.Floats:
+        chance = self.chance_of_c()
+        self._chances[self.own_c] = chance
+        self._chances[1 - self.own_c] = 1 - chance
+        return self._chances
 
     def observe(self, turn: arena.Turn) -> None:
         self.learn(turn.action ^ self.own_c, turn.opponent_action ^ self.other_c)

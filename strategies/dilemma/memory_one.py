@@ -41,6 +41,9 @@ class MemoryOne(DilemmaStrategy, compiled=True):
         coin = self.rng.random() if self.is_random else 0.0
         return C if coin < self.chance else D
 
+    def chance_of_c(self) -> float:
+        return float(self.chance)
+
     def learn(self, own: int, other: int) -> None:
         self.chance = self.after[2 * own + other]
 

@@ -37,9 +37,15 @@ class TitForTat(arena.Strategy, compiled=True):
     def start(self, seat: arena.Seat) -> None:
         self.next = self.first_move(seat)
         self.copies = np.array(_match_actions(seat))
+        self.chances = np.zeros(seat.n_actions)
 
     def act(self) -> int:
         return int(self.next)
+
+    def probabilities(self) -> arena.Floats:
+        self.chances[:] = 0.0
+        self.chances[self.next] = 1.0
+        return self.chances
 
     def observe(self, turn: arena.Turn) -> None:
         self.next = self.copies[turn.opponent_action]

@@ -39,6 +39,9 @@ class Master(arena.Strategy):
     def pick(self) -> arena.Ints:
         return self.pool.pick(self.expert)
 
+    def probabilities(self) -> arena.Floats:
+        return self.pool.probabilities(self.expert)
+
     def report(self, picks: arena.Ints, hits: arena.Ints) -> None:
         self.pool.report(self.expert, picks, hits)
 
@@ -67,4 +70,4 @@ def make_pool(experts: Experts | None, history: History, seat: arena.Seat) -> Ac
     """The listed experts, or else one for each action."""
     if experts is None:
         return ActionExperts(seat)
-    return StrategyExperts(experts, share=history == "real")
+    return StrategyExperts(experts, share=history == "real", seat=seat)

@@ -1,12 +1,12 @@
 """The classes of experts that a master chooses from: the actions, or any strategies."""
 
-import functools
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
 
 import arena
+
+from ..sites import SiteChances, list_subsets
 
 
 class ActionExperts:
@@ -14,8 +14,9 @@ class ActionExperts:
 
     def __init__(self, seat: arena.Seat) -> None:
         self.size = seat.n_actions
-        self.sites = _list_subsets(seat.n_sites, seat.n_picks)
+        self.sites = list_subsets(seat.n_sites, seat.n_picks)
         self.picks = np.zeros(seat.n_picks, np.int64)
+        self.chances = np.zeros(seat.n_sites)
 
     def act(self, expert: int) -> int:
         return expert
@@ -26,6 +27,10 @@ class ActionExperts:
             self.picks[place] = self.sites[action, place]
         return self.picks
 
+    def probabilities(self, expert: int) -> arena.Floats:
+        arena.pure_chances(self.sites[self.act(expert)], self.chances)
+        return self.chances
+
     def report(self, expert: int, picks: arena.Ints, hits: arena.Ints) -> None:
         pass
 
@@ -33,20 +38,14 @@ class ActionExperts:
         pass
 
 
-@functools.lru_cache(maxsize=4)
-def _list_subsets(sites: int, picks: int) -> arena.Ints:
-    subsets = np.array(list(itertools.combinations(range(sites), picks)))
-    arena.read_only(subsets)
-    return subsets
-
-
 class StrategyExperts:
     """Strategies as experts. Where they `share` the history, each is asked for a move and told of every round."""
 
-    def __init__(self, members: Sequence[arena.Strategy], share: bool) -> None:
+    def __init__(self, members: Sequence[arena.Strategy], share: bool, seat: arena.Seat) -> None:
         self.size = len(members)
         self.members = list(members)
         self.share = share
+        self.site_chances = SiteChances(seat)
 
     def act(self, expert: int) -> int:
         if self.share:
@@ -61,6 +60,9 @@ class StrategyExperts:
                 if other != expert:
                     self.members[other].pick()
         return self.members[expert].pick()
+
+    def probabilities(self, expert: int) -> arena.Floats:
+        return self.site_chances.convert(self.members[expert].probabilities())
 
     def report(self, expert: int, picks: arena.Ints, hits: arena.Ints) -> None:
         self.members[expert].report(picks, hits)

@@ -57,8 +57,11 @@ class Nash(arena.Strategy, compiled=True):
         profiles = arena.solve(seat.game).equilibria
         if seat.symmetric and self.equilibrium is None:
             profiles = [profile for profile in profiles if np.allclose(profile, profile[0])] or profiles
-        self.chances = profiles[self.equilibrium or 0][seat.index]
+        self.chances = np.array(profiles[self.equilibrium or 0][seat.index], float)
         self.rounding = arena.DependentRounding(seat.n_sites, seat.n_picks)
 
     def pick(self) -> arena.Ints:
         return self.rounding.draw(self.chances, self.rng)
+
+    def probabilities(self) -> arena.Floats:
+        return self.chances

@@ -83,6 +83,9 @@ class OptimisticEwf(arena.Strategy, compiled=True):
     def act(self) -> int:
         return arena.draw(self.chances, self.rng)
 
+    def probabilities(self) -> arena.Floats:
+        return self.chances
+
     def observe(self, turn: arena.Turn) -> None:
         self.current += turn.rewards
         self.played += 1

@@ -28,10 +28,15 @@ class Ftl(arena.Strategy, compiled=True):
     def start(self, seat: arena.Seat) -> None:
         self.scores = np.zeros(seat.n_sites)
         self.picks = np.zeros(seat.n_picks, np.int64)
+        self.chances = np.zeros(seat.n_sites)
 
     def pick(self) -> arena.Ints:
         arena.top_k(self.scores, self.picks, self.rng)
         return self.picks
+
+    def probabilities(self) -> arena.Floats:
+        arena.top_k_chances(self.scores, len(self.picks), self.chances)
+        return self.chances
 
     def observe(self, turn: arena.Turn) -> None:
         self.scores += turn.site_rewards

@@ -44,12 +44,19 @@ class QLearning(arena.Strategy, compiled=True):
         self.values = np.full((self.state + 1, seat.n_actions), self.initial / (1 - self.discount))
         self.n_actions = seat.n_actions
         self.played = 0
+        self.chances = np.zeros(seat.n_actions)
+
+    def exploration(self) -> float:
+        return self.epsilon if self.decay is None else min(self.epsilon, self.decay / (self.played + 1))
 
     def act(self) -> int:
-        epsilon = self.epsilon if self.decay is None else min(self.epsilon, self.decay / (self.played + 1))
-        if self.rng.random() < epsilon:
+        if self.rng.random() < self.exploration():
             return arena.below(self.n_actions, self.rng)
         return arena.argmax(self.values[self.state], self.rng)
+
+    def probabilities(self) -> arena.Floats:
+        arena.argmax_chances(self.values[self.state], self.chances, self.exploration())
+        return self.chances
 
     def observe(self, turn: arena.Turn) -> None:
         next_state = turn.opponent_profile * self.n_actions + turn.action

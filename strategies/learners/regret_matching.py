@@ -26,11 +26,18 @@ class RegretMatching(arena.Strategy, compiled=True):
     def start(self, seat: arena.Seat) -> None:
         self.regrets = np.zeros(seat.n_actions)
         self.weights = np.zeros(seat.n_actions)
+        self.chances = np.zeros(seat.n_actions)
 
     def act(self) -> int:
         if arena.total(self.weights) > 0:
             return arena.draw(self.weights, self.rng)
         return arena.below(len(self.weights), self.rng)
+
+    def probabilities(self) -> arena.Floats:
+        total = arena.total(self.weights)
+        for action in range(len(self.weights)):
+            self.chances[action] = self.weights[action] / total if total > 0 else 1 / len(self.weights)
+        return self.chances
 
     def observe(self, turn: arena.Turn) -> None:
         rewards = turn.rewards
@@ -64,11 +71,14 @@ class NoSwapRegret(arena.Strategy, compiled=True):
         self.chances = np.zeros(size)
 
     def act(self) -> int:
+        return arena.draw(self.probabilities(), self.rng)
+
+    def probabilities(self) -> arena.Floats:
         for played in range(len(self.chances)):
             for other in range(len(self.chances)):
                 self.rates[played, other] = max(LEAST_RATE, self.regrets[played, other])
         solve_stationary(self.rates, self.chances)
-        return arena.draw(self.chances, self.rng)
+        return self.chances
 
     def observe(self, turn: arena.Turn) -> None:
         rewards = turn.rewards
