@@ -9,12 +9,41 @@ import numpy as np
 import arena
 
 MAX_EQUILIBRIA = 100  # that are listed, where many arms are best
+NORMAL_FIELD = ("learners", "ucb", "gradient_bandit", "uniform")
 
+Mean = Annotated[float, arena.Interval(-1e50, 1e50)]
 Deviation = Annotated[float, arena.Interval(0, 1e50)]
 
 
+class _GivenMeans(arena.Game):
+    """A bandit whose arms have the same `means` in every repetition. A subclass gives the seat and the payoffs."""
+
+    means: Sequence[float]
+
+    hindsight = True
+
+    def name_arms(self, game: str) -> list[str]:
+        if not self.means:
+            raise arena.InputError(f"{game}: means needs at least one arm.")
+        return _names(len(self.means))
+
+    def start(self, ledgers: Sequence[arena.Ledger]) -> None:
+        self.arms = np.array(self.means)
+        self.best = max(self.means)
+
+    def settle(self, ledgers: Sequence[arena.Ledger]) -> None:
+        _settle(ledgers[0], self.arms, self.best)
+
+    def equilibria(self) -> Sequence[arena.Profile]:
+        best_arms = np.flatnonzero(np.array(self.means) == max(self.means))
+        return [(np.eye(1, len(self.means), arm)[0],) for arm in best_arms[:MAX_EQUILIBRIA]]
+
+    def best_response_payoffs(self, frequencies: arena.Profile) -> arena.Profile:
+        return (np.array(self.means),)
+
+
 @arena.register
-class BernoulliBandit(arena.Game, compiled=True):
+class BernoulliBandit(_GivenMeans, compiled=True):
     """Each arm pays 1 with the chance in `means`, and else 0. Regret is measured by the means.
 
     Results hold the bound of Lai and Robbins, `ln T · Σ (best − mean) / KL(mean, best)`. In the long run no learner
@@ -23,33 +52,43 @@ class BernoulliBandit(arena.Game, compiled=True):
 
     means: Sequence[arena.Probability] = (0.5, 0.7, 0.4)
 
-    hindsight = True
-
     def describe(self) -> Sequence[arena.Seat]:
-        if not self.means:
-            raise arena.InputError("bernoulli_bandit: means needs at least one arm.")
-        return [arena.Seat("player", _names(len(self.means)), 0, 1, feedback="bandit")]
+        return [arena.Seat("player", self.name_arms("bernoulli_bandit"), 0, 1, feedback="bandit")]
 
     @property
     def facts(self) -> Mapping[str, float]:
         return {"lai_robbins": _lai_robbins(self.means)}
 
-    def start(self, ledgers: Sequence[arena.Ledger]) -> None:
-        self.chances = np.array(self.means)
-        self.best = max(self.means)
+    def play(self, ledgers: Sequence[arena.Ledger]) -> None:
+        ledgers[0].pay(float(self.rng.random() < self.arms[ledgers[0].action]))
+
+
+@arena.register(examples=["normal_bandit(means=[10, 12, 11.5], deviation=2)"])
+class NormalBandit(_GivenMeans, compiled=True):
+    """Each arm's payoff is normal, with its mean in `means` and the standard deviation `deviation`.
+
+    Regret is measured by the means, and results hold the bound of Lai and Robbins, `ln T · Σ 2·deviation² / (best −
+    mean)`. Payoffs have no bounds: for learners that need rewards in [0, 1], they are clipped at three standard
+    deviations beyond the lowest and the highest mean.
+    """
+
+    means: Sequence[Mean] = (0.0, 1.0, 0.5)
+    deviation: Deviation = 1.0
+
+    field = NORMAL_FIELD
+
+    def describe(self) -> Sequence[arena.Seat]:
+        arms = self.name_arms("normal_bandit")
+        reach = 3 * self.deviation
+        return [_normal_seat(arms, min(self.means) - reach, max(self.means) + reach, self.deviation)]
+
+    @property
+    def facts(self) -> Mapping[str, float]:
+        best = max(self.means)
+        return {"lai_robbins": sum(2 * self.deviation**2 / (best - mean) for mean in self.means if mean < best)}
 
     def play(self, ledgers: Sequence[arena.Ledger]) -> None:
-        ledgers[0].pay(float(self.rng.random() < self.chances[ledgers[0].action]))
-
-    def settle(self, ledgers: Sequence[arena.Ledger]) -> None:
-        _settle(ledgers[0], self.chances, self.best)
-
-    def equilibria(self) -> Sequence[arena.Profile]:
-        best_arms = np.flatnonzero(np.array(self.means) == max(self.means))
-        return [(np.eye(1, len(self.means), arm)[0],) for arm in best_arms[:MAX_EQUILIBRIA]]
-
-    def best_response_payoffs(self, frequencies: arena.Profile) -> arena.Profile:
-        return (np.array(self.means),)
+        ledgers[0].pay(float(self.arms[ledgers[0].action]) + self.deviation * self.rng.standard_normal())
 
 
 @arena.register(examples=["testbed(arms=10, shift=4)", "testbed(spread=0, drift=0.01)"])
@@ -68,20 +107,17 @@ class Testbed(arena.Game, compiled=True):
     """
 
     arms: Annotated[int, arena.Interval(1, 1_000_000)] = 10
-    shift: Annotated[float, arena.Interval(-1e50, 1e50)] = 0.0
+    shift: Mean = 0.0
     drift: Deviation = 0.0
     spread: Deviation = 1.0
     deviation: Deviation = 1.0
 
     hindsight = True
-    field = ("learners", "ucb", "gradient_bandit", "uniform")
+    field = NORMAL_FIELD
 
     def describe(self) -> Sequence[arena.Seat]:
         reach = 3 * math.hypot(self.spread, self.deviation, self.drift * math.sqrt(10_000))
-        low = self.shift - reach
-        high = self.shift + reach
-        rules = {"deviation": self.deviation}
-        return [arena.Seat("player", _names(self.arms), low, high, feedback="bandit", rules=rules, nominal_range=True)]
+        return [_normal_seat(_names(self.arms), self.shift - reach, self.shift + reach, self.deviation)]
 
     def start(self, ledgers: Sequence[arena.Ledger]) -> None:
         self.means = np.zeros(self.arms)
@@ -181,6 +217,10 @@ class ContextualBandit(arena.Game, compiled=True):
 
 def _names(arms: int) -> list[str]:
     return [str(arm) for arm in range(arms)]
+
+
+def _normal_seat(arms: list[str], low: float, high: float, deviation: float) -> arena.Seat:
+    return arena.Seat("player", arms, low, high, feedback="bandit", rules={"deviation": deviation}, nominal_range=True)
 
 
 def _settle(ledger: arena.Ledger, means: arena.Floats, best: float) -> None:

@@ -68,6 +68,17 @@ def chicken(crash: arena.Positive = 10) -> MatrixGame:
 
 
 @arena.register
+def hawk_dove(value: arena.Positive = 2, cost: arena.NonNegative = 6) -> MatrixGame:
+    """A hawk takes a prize of `value` from a dove, and two doves share it. Two hawks each get `(value − cost)/2`.
+
+    Where the cost of a fight is above the value, a population with the share `value/cost` of hawks is stable.
+
+    Maynard Smith and Price, The logic of animal conflict, 1973.
+    """
+    return _symmetric([[(value - cost) / 2, value], [0, value / 2]], ["Hawk", "Dove"], cooperation=1)
+
+
+@arena.register
 def rock_paper_scissors() -> MatrixGame:
     """Paper beats rock, scissors beat paper and rock beats scissors, for a stake of 1."""
     return _symmetric([[0, -1, 1], [1, 0, -1], [-1, 1, 0]], ["R", "P", "S"])

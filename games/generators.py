@@ -10,10 +10,9 @@ import numpy as np
 import arena
 from arena import MatrixGame
 
-from .limits import MAX_ACTIONS, MAX_PLAYERS, check_size
+from .limits import MAX_ACTIONS, Players, check_size
 
 Soldiers = Annotated[int, arena.Interval(0, MAX_ACTIONS)]
-Players = Annotated[int, arena.Interval(2, MAX_PLAYERS)]
 Actions = Annotated[int, arena.Interval(1, MAX_ACTIONS)]
 
 

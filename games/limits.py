@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from typing import Annotated
 
 import arena
 
 MAX_PLAYERS = 20
 MAX_ACTIONS = arena.MatrixGame.MAX_ACTIONS
 MAX_PAYOFFS = arena.MatrixGame.MAX_PAYOFFS
+
+Players = Annotated[int, arena.Interval(2, MAX_PLAYERS)]
 
 
 def check_size(shape: Sequence[int], game: str = "the game") -> None:
