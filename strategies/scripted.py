@@ -8,7 +8,7 @@ import numpy as np
 import arena
 
 from .sites import SiteChances
-from .wrapper import Wrapper
+from .wrapper import Wrapper, freeze_held
 
 
 def _number_of(action: float | str, seat: arena.Seat) -> int:
@@ -122,6 +122,34 @@ class Cycle(arena.Strategy, compiled=True):
         return self.chances
 
 
+@arena.register(examples=["by_context(actions=[1, 0])"])
+class ByContext(arena.Strategy, compiled=True):
+    """Plays the entry of `actions`, numbers or names, that belongs to the round's context.
+
+    In `auction(levels=4)`, the list `[0, 1, 2, 3]` bids its value.
+    """
+
+    actions: Sequence[int | float | str]
+
+    def fits(self, seat: arena.Seat) -> str | None:
+        for action in self.actions:
+            seat.action(action)  # raises if there is no such action
+        if len(self.actions) != seat.n_contexts:
+            return f"it needs one action for each context, so {seat.n_contexts} and not {len(self.actions)}"
+        return None
+
+    def start(self, seat: arena.Seat) -> None:
+        self.subsets = np.array([seat.subset(action) for action in self.actions])
+        self.chances = np.zeros(seat.n_sites)
+
+    def pick(self) -> arena.Ints:
+        return self.subsets[self.context]  # type: ignore[no-any-return]
+
+    def probabilities(self) -> arena.Floats:
+        arena.pure_chances(self.pick(), self.chances)
+        return self.chances
+
+
 @arena.register(examples=["switch(first=constant(action=1), then=exp3, at=20)"])
 class Switch(Wrapper, compiled=True):
     """Plays as `first` for exactly `at` rounds, and from there as `then`, which starts with no memory of them."""
@@ -132,6 +160,8 @@ class Switch(Wrapper, compiled=True):
 
     def start(self, seat: arena.Seat) -> None:
         self.played = 0
+        self.first_observes = True
+        self.then_observes = True
         self.site_chances = SiteChances(seat)
 
     def current(self) -> arena.Strategy:
@@ -141,5 +171,12 @@ class Switch(Wrapper, compiled=True):
         return self.site_chances.convert(self.current().probabilities())
 
     def observe(self, turn: arena.Turn) -> None:
-        self.current().observe(turn)
+        observes = self.first_observes if self.played < self.at else self.then_observes
+        if observes:
+            self.current().observe(turn)
         self.played += 1
+
+    def freeze(self) -> None:
+        """Both stop learning, but the switch still comes."""
+        self.first_observes = freeze_held(self.first)
+        self.then_observes = freeze_held(self.then)

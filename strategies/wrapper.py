@@ -3,6 +3,14 @@
 import arena
 
 
+def freeze_held(strategy: arena.Strategy) -> bool:
+    """Stop a held strategy's learning. Returns whether it is still to observe, as one with `freeze` is."""
+    freeze = getattr(strategy, "freeze", None)
+    if callable(freeze):
+        freeze()
+    return callable(freeze)
+
+
 class Wrapper(arena.Strategy):
     """Passes every call on to the strategy that `current` gives."""
 

@@ -5,7 +5,7 @@ import dataclasses
 import arena
 
 from ..sites import SiteChances
-from ..wrapper import Wrapper
+from ..wrapper import Wrapper, freeze_held
 from .thompson import Thompson
 
 
@@ -26,6 +26,7 @@ class Associative(Wrapper, compiled=True):
         return f"it holds {self.learner.label}, and {reason}" if reason else None
 
     def start(self, seat: arena.Seat) -> None:
+        self.observes = True
         self.site_chances = SiteChances(seat)
         if seat.n_contexts == 1:
             self.copies = [self.learner]
@@ -37,6 +38,14 @@ class Associative(Wrapper, compiled=True):
 
     def probabilities(self) -> arena.Floats:
         return self.site_chances.convert(self.current().probabilities())
+
+    def observe(self, turn: arena.Turn) -> None:
+        if self.observes:
+            self.current().observe(turn)
+
+    def freeze(self) -> None:
+        for learner in self.copies:
+            self.observes = freeze_held(learner)
 
 
 def _seat_of_one_context(seat: arena.Seat) -> arena.Seat:

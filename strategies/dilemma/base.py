@@ -6,7 +6,7 @@ import numpy as np
 
 import arena
 
-from ..feedback import check_sees_opponent
+from ..feedback import check_sees_opponent, check_sees_others
 
 C, D = 0, 1
 
@@ -27,6 +27,30 @@ def _cooperative_action(by_payoffs: int | None, names: Sequence[str]) -> int:
     return 1 if names[0].lower() in ("d", "defect", "defection") else 0
 
 
+def check_group_dilemma(seat: arena.Seat) -> str | None:
+    """Why a seat among more than two is not one in a dilemma; None if it is."""
+    if reason := check_sees_others(seat):
+        return reason
+    shape = seat.payoffs.shape[1:] if seat.payoffs is not None else [seat.n_actions] if seat.symmetric else []
+    if seat.cooperation is None or set(shape) != {2}:
+        return (
+            "with more than two seats it needs a dilemma, in which each has one action to cooperate and one to defect"
+        )
+    return None
+
+
+def cooperative_profile(seat: arena.Seat) -> int:
+    """The number of the others' move in which all of them cooperate."""
+    if seat.n_seats == 2:
+        return cooperative_actions(seat)[1]
+    profile = 0
+    for other in range(seat.n_seats):
+        if other != seat.index:
+            theirs = seat if seat.symmetric else seat.game.seats[other]
+            profile = 2 * profile + cooperative_actions(theirs)[0]
+    return profile
+
+
 def payoff_tables(seat: arena.Seat) -> tuple[list[float], list[float]]:
     """The seat's payoffs and its opponent's, each after (own, other) = CC, CD, DC, DD. So its own are R, S, T, P."""
     if seat.payoffs is None:
@@ -40,7 +64,13 @@ def payoff_tables(seat: arena.Seat) -> tuple[list[float], list[float]]:
 class DilemmaStrategy(arena.Strategy):
     """Plays any game of two players with two actions each. A subclass gives `choose` and `learn`, in C and D."""
 
+    def plays_groups(self) -> bool:
+        """Whether it also plays dilemmas of more seats. The others then count as one, who plays C only if all do."""
+        return False
+
     def fits(self, seat: arena.Seat) -> str | None:
+        if seat.n_seats > 2 and self.plays_groups():
+            return check_group_dilemma(seat)
         if reason := check_sees_opponent(seat):
             return reason
         if seat.n_actions != 2 or seat.n_opponent_actions != 2:
@@ -48,7 +78,9 @@ class DilemmaStrategy(arena.Strategy):
         return None
 
     def start(self, seat: arena.Seat) -> None:
-        self.own_c, self.other_c = cooperative_actions(seat)
+        self.own_c = cooperative_actions(seat)[0]
+        self.other_c = cooperative_profile(seat)
+        self.is_in_group = seat.n_seats > 2
         self._chances = np.zeros(2)
 
     def choose(self) -> int:
@@ -73,4 +105,8 @@ class DilemmaStrategy(arena.Strategy):
         return self._chances
 
     def observe(self, turn: arena.Turn) -> None:
-        self.learn(turn.action ^ self.own_c, turn.opponent_action ^ self.other_c)
+        others = turn.opponent_profile if self.is_in_group else turn.opponent_action
+        self.learn(turn.action ^ self.own_c, C if others == self.other_c else D)
+
+    def freeze(self) -> None:
+        """It learns nothing, and goes on answering the others' moves."""

@@ -19,6 +19,10 @@ class MemoryOne(DilemmaStrategy, compiled=True):
 
     chances: Sequence[float] | Callable[[arena.Seat], Sequence[float]]
     opening: float = 1.0
+    in_groups: bool = False
+
+    def plays_groups(self) -> bool:
+        return self.in_groups
 
     def chances_in(self, seat: arena.Seat) -> Sequence[float]:
         return self.chances(seat) if callable(self.chances) else self.chances
@@ -64,14 +68,14 @@ def memory_one(chances: Sequence[arena.Probability], opening: arena.Probability 
 
 @arena.register(groups=["classics"])
 def cooperator() -> MemoryOne:
-    """Always cooperates."""
-    return MemoryOne(chances=(1, 1, 1, 1))
+    """Always cooperates, in a dilemma of any number of seats."""
+    return MemoryOne(chances=(1, 1, 1, 1), in_groups=True)
 
 
 @arena.register(groups=["classics"])
 def defector() -> MemoryOne:
-    """Always defects."""
-    return MemoryOne(chances=(0, 0, 0, 0), opening=0)
+    """Always defects, in a dilemma of any number of seats."""
+    return MemoryOne(chances=(0, 0, 0, 0), opening=0, in_groups=True)
 
 
 @arena.register(groups=["classics"])

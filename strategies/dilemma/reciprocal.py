@@ -7,7 +7,7 @@ import numpy as np
 import arena
 
 from ..feedback import check_sees_opponent
-from .base import C, D, DilemmaStrategy, cooperative_actions
+from .base import C, D, DilemmaStrategy, check_group_dilemma, cooperative_actions, cooperative_profile
 
 
 @arena.register(groups=["classics"], examples=["tit_for_tat(opening=1)"])
@@ -17,6 +17,8 @@ class TitForTat(arena.Strategy, compiled=True):
     It copies in any game in which both players have as many actions. In a dilemma it answers cooperation with
     cooperation; in other games it plays the action of the same name, or else of the same number. Its `opening`, a
     number or a name, defaults to cooperating, or else to the first action.
+
+    In a dilemma of more than two seats, it cooperates only if all the others did in the last round.
 
     Rapoport's entry in Axelrod, Effective choice in the prisoner's dilemma, 1980.
     """
@@ -29,14 +31,18 @@ class TitForTat(arena.Strategy, compiled=True):
         return cooperative_actions(seat)[0] if seat.n_actions == 2 else seat.cooperation or 0
 
     def fits(self, seat: arena.Seat) -> str | None:
-        if reason := check_sees_opponent(seat):
+        if reason := check_group_dilemma(seat) if seat.n_seats > 2 else check_sees_opponent(seat):
             return reason
         self.first_move(seat)  # raises if there is no such action
-        return None if seat.n_opponent_actions == seat.n_actions else "it needs as many actions as its opponent has"
+        if seat.n_seats == 2 and seat.n_opponent_actions != seat.n_actions:
+            return "it needs as many actions as its opponent has"
+        return None
 
     def start(self, seat: arena.Seat) -> None:
         self.next = self.first_move(seat)
         self.copies = np.array(_match_actions(seat))
+        arena.read_only(self.copies)
+        self.is_in_group = seat.n_seats > 2
         self.chances = np.zeros(seat.n_actions)
 
     def act(self) -> int:
@@ -48,18 +54,23 @@ class TitForTat(arena.Strategy, compiled=True):
         return self.chances
 
     def observe(self, turn: arena.Turn) -> None:
-        self.next = self.copies[turn.opponent_action]
+        self.next = self.copies[turn.opponent_profile if self.is_in_group else turn.opponent_action]
+
+    def freeze(self) -> None:
+        """It learns nothing, and goes on answering the others' moves."""
 
 
 def _match_actions(seat: arena.Seat) -> list[int]:
-    """For each action of the opponent, the seat's action that is the same."""
+    """For each move of the others, the seat's action that is the same."""
     theirs = seat.opponent_actions or ()
     if seat.cooperation is None and set(theirs) == set(seat.actions):
         numbers = {name: number for number, name in enumerate(seat.actions)}
         return [numbers[name] for name in theirs]
     if seat.n_actions == 2:
-        own, other = cooperative_actions(seat)
-        return [own ^ other, 1 ^ own ^ other]
+        own = cooperative_actions(seat)[0]
+        answers = [1 - own] * seat.n_opponent_actions
+        answers[cooperative_profile(seat)] = own
+        return answers
     return list(range(seat.n_actions))
 
 

@@ -21,10 +21,17 @@ class FiniteStateMachine(DilemmaStrategy, compiled=True):
     opponent's C and D. Four follow (own, other) = CC, CD, DC and DD, and so can tell when noise changed its move.
     Tit for tat is `"nice: C -> nice, cross; cross: D -> nice, cross"`.
 
+    With `in_groups=True` it also plays dilemmas of more than two seats. The others then count as one opponent, who
+    plays C only if all of them do.
+
     Rubinstein, Finite automata play the repeated prisoner's dilemma, 1986.
     """
 
     states: str
+    in_groups: bool = False
+
+    def plays_groups(self) -> bool:
+        return self.in_groups
 
     def fits(self, seat: arena.Seat) -> str | None:
         _parse_states(self.states)  # raises if the text is wrong
@@ -85,9 +92,11 @@ def _machine(*states: str) -> FiniteStateMachine:
 def grudger() -> FiniteStateMachine:
     """Cooperates until the opponent defects once, and then defects for good. Also known as grim trigger.
 
+    In a dilemma of more than two seats, a defection by any of the others sets it off.
+
     Friedman's entry in Axelrod, Effective choice in the prisoner's dilemma, 1980.
     """
-    return _machine("calm: C -> calm, hostile", _ALWAYS_D)
+    return FiniteStateMachine(states=f"calm: C -> calm, hostile; {_ALWAYS_D}", in_groups=True)
 
 
 @arena.register(groups=["classics"])

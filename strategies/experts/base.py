@@ -23,6 +23,8 @@ class Master(arena.Strategy):
         self.length = 0
         self.played = 0
         self.loss = 0.0
+        self.is_frozen = False
+        self.observes = True
 
     def choose(self) -> None:
         raise NotImplementedError
@@ -30,8 +32,19 @@ class Master(arena.Strategy):
     def learn(self) -> None:
         raise NotImplementedError
 
+    def best_expert(self) -> int:
+        """The one with the best record."""
+        raise NotImplementedError
+
+    def freeze(self) -> None:
+        """From now on the expert with the best record plays, and is frozen too."""
+        self.is_frozen = True
+        self.expert = self.best_expert()
+        self.observes = self.pool.freeze(self.expert)
+
     def begin(self) -> None:
-        self.choose()
+        if not self.is_frozen:
+            self.choose()
 
     def act(self) -> int:
         return self.pool.act(self.expert)
@@ -46,7 +59,10 @@ class Master(arena.Strategy):
         self.pool.report(self.expert, picks, hits)
 
     def observe(self, turn: arena.Turn) -> None:
-        self.pool.observe(self.expert, self.active, turn)
+        if self.observes:
+            self.pool.observe(self.expert, self.active, turn)
+        if self.is_frozen:
+            return
         self.loss += 1.0 - turn.reward
         self.played += 1
         if self.played == self.length:

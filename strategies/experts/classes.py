@@ -7,6 +7,7 @@ import numpy as np
 import arena
 
 from ..sites import SiteChances, list_subsets
+from ..wrapper import freeze_held
 
 
 class ActionExperts:
@@ -36,6 +37,10 @@ class ActionExperts:
 
     def observe(self, expert: int, active: int, turn: arena.Turn) -> None:
         pass
+
+    def freeze(self, expert: int) -> bool:
+        """Leave all play to one expert, who stops learning. Returns whether that one is still to observe."""
+        return True
 
 
 class StrategyExperts:
@@ -73,3 +78,7 @@ class StrategyExperts:
                 member.observe(turn)
         else:
             self.members[expert].observe(turn)
+
+    def freeze(self, expert: int) -> bool:
+        self.share = False
+        return freeze_held(self.members[expert])

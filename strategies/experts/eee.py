@@ -41,6 +41,10 @@ class Eee(Master, compiled=True):
         self.phases[self.expert] += 1
         self.length = int(self.phases[self.expert])
 
+    def best_expert(self) -> int:
+        finished = self.phases - (np.arange(self.active) == self.expert)
+        return int(np.where(finished > 0, self.mean_rewards, -math.inf).argmax())
+
     def learn(self) -> None:
         self.losses[self.expert] += self.loss
         rounds = self.length * (self.length + 1) // 2

@@ -159,6 +159,9 @@ class Foe(Master, compiled=True):
                 leader, least = place, score
         return leader
 
+    def best_expert(self) -> int:
+        return int(self.order[self.scores[: max(1, self.active)].argmin()])
+
     def learn(self) -> None:
         if self.schedule == "fast":
             self.losses[self.chosen] += self.count_tries() * self.loss / self.length

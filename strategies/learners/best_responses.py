@@ -30,6 +30,9 @@ class BestResponse(Ftl, compiled=True):
         for site in range(len(rewards)):
             self.scores[site] = rewards[site]
 
+    def freeze(self) -> None:
+        """It learns nothing, and goes on answering the others' moves."""
+
 
 @arena.register
 class Nash(arena.Strategy, compiled=True):

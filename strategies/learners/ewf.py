@@ -1,33 +1,40 @@
 """Exponential weights, for a player that sees what every action would have earned."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 import arena
 
 from ..feedback import check_sees_rewards
+from .prior import check_prior
 
 
 @arena.register("hedge")
-@arena.register(groups=["learners"], examples=["ewf(eta=5)"])
+@arena.register(groups=["learners"], examples=["ewf(eta=5)", "ewf(prior=[0.9, 0.1])"])
 class Ewf(arena.Strategy, compiled=True):
     """The exponentially weighted forecaster: plays `softmax(eta·S)`, where S sums each action's rewards so far.
 
     The learning rate `eta` defaults to `sqrt(8 ln K / T)`, which keeps the expected regret within `sqrt(T ln K / 2)`
     times the payoff range. Where the length is hidden, the current round takes the place of T.
 
+    `prior` holds its first probabilities, or weights in proportion to them; it then plays `softmax(eta·S + ln prior)`.
+    The bound above is for the default, which is uniform.
+
     Littlestone and Warmuth, The weighted majority algorithm, 1994; Freund and Schapire's Hedge, 1997.
     """
 
     eta: arena.NonNegative | None = None
+    prior: Sequence[arena.Positive] | None = None
 
     def fits(self, seat: arena.Seat) -> str | None:
-        return check_sees_rewards(seat)
+        return check_sees_rewards(seat) or check_prior(self.prior, seat.n_actions)
 
     def start(self, seat: arena.Seat) -> None:
         self.scores = np.zeros(seat.n_actions)
         self.chances = np.zeros(seat.n_actions)
+        self.log_prior = np.log(self.prior or ())
         self.rounds = seat.rounds
         self.played = 0
         self.tuning = 8 * math.log(seat.n_actions)
@@ -37,7 +44,7 @@ class Ewf(arena.Strategy, compiled=True):
         return arena.draw(self.probabilities(), self.rng)
 
     def probabilities(self) -> arena.Floats:
-        arena.softmax(self.scores, self.chances, self.rate)
+        _weigh(self.scores, self.rate, self.log_prior, self.chances)
         return self.chances
 
     def observe(self, turn: arena.Turn) -> None:
@@ -47,7 +54,7 @@ class Ewf(arena.Strategy, compiled=True):
             self.rate = math.sqrt(self.tuning / (self.played + 1))
 
 
-@arena.register(groups=["learners"], examples=["optimistic_ewf(eta=0.5, block=1)"])
+@arena.register(groups=["learners"], examples=["optimistic_ewf(eta=0.5, block=1)", "optimistic_ewf(prior=[0.9, 0.1])"])
 class OptimisticEwf(arena.Strategy, compiled=True):
     """Exponential weights that expects the latest rewards to come again: plays `softmax(eta·(S + latest))`.
 
@@ -58,6 +65,7 @@ class OptimisticEwf(arena.Strategy, compiled=True):
 
     The learning rate `eta` defaults to `sqrt(2 ln K / (B² + E))`, where B is the length of the block and E sums the
     squared range of each block's errors of prediction. Regret is of order `T^(1/2)` in self-play, `T^(3/4)` at worst.
+    `prior` holds its first probabilities, as in `ewf`.
 
     Rakhlin and Sridharan, Optimization, learning, and games with predictable sequences, 2013; Daskalakis and Panageas,
     Last-iterate convergence, 2019. The blocks are an addition, which their theorems do not cover.
@@ -65,9 +73,10 @@ class OptimisticEwf(arena.Strategy, compiled=True):
 
     eta: arena.NonNegative | None = None
     block: arena.PositiveCount | None = None
+    prior: Sequence[arena.Positive] | None = None
 
     def fits(self, seat: arena.Seat) -> str | None:
-        return check_sees_rewards(seat)
+        return check_sees_rewards(seat) or check_prior(self.prior, seat.n_actions)
 
     def start(self, seat: arena.Seat) -> None:
         size = seat.n_actions
@@ -78,7 +87,9 @@ class OptimisticEwf(arena.Strategy, compiled=True):
         self.latest = np.zeros(size)
         self.current = np.zeros(size)
         self.errors = 0.0
-        self.chances = np.full(size, 1 / size)
+        self.log_prior = np.log(self.prior or ())
+        self.chances = np.zeros(size)
+        _weigh(self.scores, 0.0, self.log_prior, self.chances)
 
     def act(self) -> int:
         return arena.draw(self.chances, self.rng)
@@ -105,4 +116,15 @@ class OptimisticEwf(arena.Strategy, compiled=True):
         if self.block is None:
             self.length += 1
         eta = math.sqrt(self.tuning / (self.length * self.length + self.errors)) if self.eta is None else self.eta
-        arena.softmax(self.scores, self.chances, eta)
+        _weigh(self.scores, eta, self.log_prior, self.chances)
+
+
+def _weigh(scores: arena.Floats, rate: float, log_prior: arena.Floats, out: arena.Floats) -> None:
+    """Fill `out` with `softmax(rate·scores + log_prior)`. An empty prior is uniform."""
+    if len(log_prior) == 0:
+        arena.softmax(scores, out, rate)
+        return
+    best = max(scores)
+    for action in range(len(scores)):
+        out[action] = rate * (scores[action] - best) + log_prior[action]
+    arena.softmax(out, out)

@@ -9,6 +9,7 @@ import numpy as np
 import arena
 
 from ..feedback import check_sees_rewards
+from .prior import check_prior
 
 Scale = Annotated[float, arena.Interval(0, 1e100, open=True)]
 
@@ -158,9 +159,7 @@ class Fpl(PerturbedLeader, compiled=True):
     resamples: arena.PositiveCount | None = None
 
     def fits(self, seat: arena.Seat) -> str | None:
-        if self.prior is None or len(self.prior) == seat.n_sites:
-            return None
-        return f"its prior has {len(self.prior)} weights for {seat.n_sites} {'sites' if seat.picks else 'actions'}"
+        return check_prior(self.prior, seat.n_sites, "sites" if seat.picks else "actions")
 
     def start(self, seat: arena.Seat) -> None:
         super().start(seat)

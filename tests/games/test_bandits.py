@@ -105,3 +105,12 @@ def test_both_engines_agree_bit_for_bit(game):
 def test_bad_parameters_are_refused_with_the_cause(game, cause):
     with pytest.raises(arena.InputError, match=cause):
         play(game, ["uniform"], 1)
+
+
+def test_the_normal_bandit_pays_around_its_given_means():
+    game = "normal_bandit(means=[10, 14, 13], deviation=2)"
+    payoffs = arena.replay(game, ["constant(2)"], rounds=4000).payoff
+    assert (payoffs.mean(), payoffs.std()) == pytest.approx((13, 2), abs=0.13)
+    matches = arena.tournament(game, ["constant(0)"], 100, 2).matches
+    assert matches.regret.tolist() == [400, 400]
+    assert matches.lai_robbins.tolist() == pytest.approx([(8 / 4 + 8 / 1) * np.log(100)] * 2)

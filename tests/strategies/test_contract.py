@@ -23,6 +23,7 @@ GAMES = [
     "matrix(payoffs=[[[[1, 0], [0, 2]], [[0, 3], [1, 1]]], [[[0, 1], [2, 0]], [[1, 1], [0, 4]]], "
     "[[[2, 0], [0, 1]], [[0, 0], [3, 1]]]])",
     "bernoulli_bandit",
+    "contextual_bandit",
     "hide_and_seek",
     "hide_and_seek(values=[1, 2, 3, 5], flags=3, checks=2)",
     "hide_and_seek(sites=3, flags=1, checks=3)",

@@ -1,8 +1,12 @@
 import math
+from functools import partial
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import arena
+from arena.core.composition import SharedState
 
 BIASED = "matrix(row=[[2, -1], [0, 1]])"
 SWITCH = "switch(first=constant(action=1), then=constant(action=0), at=250)"
@@ -59,3 +63,43 @@ def test_the_optimist_has_little_regret_when_every_prediction_is_wrong():
     actions = [block % 2 for block in range(1, 201) for _ in range(block)]
     regret = row("matching_pennies", "optimistic_ewf", f"cycle(actions={actions})", len(actions), 20).regret
     assert regret.mean() < 2 * len(actions) ** 0.75
+
+
+def started(strategy, seat):
+    return SharedState(np.random.default_rng(0), np.zeros(1, np.int64)).start_copy(strategy, seat)
+
+
+@pytest.mark.parametrize("learner", [arena.strategies.Ewf, arena.strategies.OptimisticEwf])
+@pytest.mark.parametrize("eta", [None, 0, 1e308])
+def test_the_prior_is_the_first_mixed_strategy(learner, eta):
+    player = started(learner(eta=eta, prior=[3, 1]), arena.game(BIASED).seats[0])
+    assert player.probabilities() == pytest.approx([0.75, 0.25])
+
+
+def test_a_falling_rate_does_not_wear_the_prior_away():
+    player = started(arena.strategies.Ewf(prior=[0.9, 0.1]), arena.game(BIASED).seats[0])
+    for _ in range(99):
+        player.observe(SimpleNamespace(rewards=np.array([0.25, 0.5])))
+    odds = 9 * math.exp(-math.sqrt(8 * math.log(2) / 100) * 99 / 4)
+    assert player.probabilities()[0] == pytest.approx(odds / (1 + odds))
+
+
+def test_a_prior_of_the_wrong_length_is_refused():
+    with pytest.raises(arena.InputError, match="3 weights for 2 actions"):
+        row(BIASED, "optimistic_ewf(prior=[1, 1, 1])", "uniform", 10, 1)
+
+
+@pytest.mark.parametrize(
+    ("learner", "distance"),
+    [(arena.strategies.Ewf, 0.29789), (partial(arena.strategies.OptimisticEwf, block=1), 0.02924)],
+)
+def test_on_expected_rewards_they_are_the_textbook_rules(learner, distance):
+    seats = arena.game("matching_pennies").seats
+    matcher = started(learner(eta=0.1, prior=[0.6, 0.4]), seats[0])
+    rival = started(learner(eta=0.1), seats[1])
+    for _ in range(1000):
+        own, other = matcher.probabilities().copy(), rival.probabilities().copy()
+        matcher.observe(SimpleNamespace(rewards=other))
+        rival.observe(SimpleNamespace(rewards=1 - own))
+    heads = [matcher.probabilities()[0], rival.probabilities()[0]]
+    assert math.dist(heads, [0.5, 0.5]) == pytest.approx(distance, abs=5e-6)
