@@ -31,6 +31,8 @@ from .core.numerics import total as total
 from .core.seat import Seat as Seat
 from .core.strategy import Strategy as Strategy
 from .core.turn import Turn as Turn
+from .environments.api import env as env
+from .environments.api import parallel_env as parallel_env
 from .equilibria.solution import Solution as Solution
 from .equilibria.solution import solve as solve
 from .errors import IllegalMove as IllegalMove

@@ -26,7 +26,7 @@ LAYERS = [
     {"scheduling"},
     {"parallel", "storage"},
     {"session"},
-    {"evaluator"},
+    {"evaluator", "environments"},
     {"equilibria", "ratings", "exports"},
     {"attacks"},
     {"analysis"},

@@ -1,0 +1,1 @@
+"""Matches that are stepped from outside, as environments of Gymnasium and PettingZoo."""
