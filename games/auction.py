@@ -29,7 +29,7 @@ class Auction(arena.Game, compiled=True):
     players: Annotated[int, arena.Interval(2, 10)] = 2
 
     hindsight = True
-    field = ("associative", "associative(learner=ewf)", "q_learning", "ewf", "uniform")
+    field = ("associative", "associative(learner=ewf)", "q_learning(discount=0)", "ewf", "uniform")
 
     def describe(self) -> Sequence[arena.Seat]:
         bids = [str(bid) for bid in range(self.levels)]

@@ -17,7 +17,7 @@ Scale = Annotated[float, arena.Interval(1e-6, 1e6)]
 
 @arena.register(examples=["cournot(players=3, intercept=10, cost=2, levels=5)"])
 def cournot(
-    players: Players = 2, intercept: Amount = 12, slope: Scale = 1, cost: Amount = 0, levels: Levels = 13
+    players: Players = 2, intercept: Amount = 14, slope: Scale = 1, cost: Amount = 2, levels: Levels = 13
 ) -> MatrixGame:
     """Each firm makes a quantity at `cost` a unit, and sells it at the price `max(0, intercept − slope·total)`.
 

@@ -9,6 +9,7 @@ import numpy as np
 import arena
 
 from ..feedback import check_sees_rewards
+from .leader_chances import LeaderChances
 from .prior import check_prior
 
 Scale = Annotated[float, arena.Interval(0, 1e100, open=True)]
@@ -66,6 +67,7 @@ class PerturbedLeader(arena.Strategy):
         self.mixing = 0.0
         self.horizon = seat.rounds  # if None, it is tuned anew for every round
         self.played = 0
+        self.leader_chances = LeaderChances(seat)
 
     def tune(self, rounds: int) -> None:
         default_scale = math.sqrt(self.tuning * rounds)
@@ -98,10 +100,13 @@ class PerturbedLeader(arena.Strategy):
             arena.top_k(self.perturbed, self.picks, self.rng)
         return self.picks
 
+    def probabilities(self) -> arena.Floats:
+        return self.leader_chances.compute(self.scores, self.complexities, self.spread, self.mixing)
+
     def resample(self, turn: arena.Turn, baseline: float) -> None:
         """Add `reward − baseline` to each picked site's score, once for each redraw until the site comes up again.
 
-        The number of redraws stands in for one over the site's chance, which has no closed form.
+        The number of redraws stands in for one over the site's chance, which is costly to work out.
         """
         picks = turn.picks
         rewards = turn.pick_rewards

@@ -46,7 +46,7 @@ def test_cournots_equilibrium_is_the_textbooks(players, quantity, profit):
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("cournot(cost=12)", "below intercept"),
+        ("cournot(cost=14)", "below intercept"),
         ("bertrand(quality=-50)", "hardly anyone buys"),
         ("bertrand(players=12)", "too large"),
     ],

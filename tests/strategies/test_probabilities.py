@@ -110,3 +110,10 @@ def test_machine_code_gives_the_same_probabilities(in_both_engines):
     followers = [player for player in followers if any(fields(player, GAMES[:1]))]
     assert len(followers) > 80
     in_both_engines(GAMES[0], {"row": followers, "column": "uniform"}, 40, 2, noise=0.1)
+
+
+@pytest.mark.parametrize("spec", ["fpl", "fpl_gr", "fpl_ue", "associative(learner=exp3)"])
+def test_where_a_move_is_one_action_these_know_their_probabilities(spec):
+    SAMPLES.clear()
+    arena.replay("rock_paper_scissors", {"row": Sampler(spec), "column": "uniform"}, rounds=1)
+    assert SAMPLES[0][0] == pytest.approx([1 / 3] * 3)
