@@ -2,9 +2,11 @@ from . import figures as figures
 from . import games as games  # type: ignore[attr-defined]  # its source is a folder of its own
 from . import strategies as strategies  # type: ignore[attr-defined]
 from .api import experiment as experiment
+from .api import freeze as freeze
 from .api import game as game
 from .api import load as load
 from .api import replay as replay
+from .api import save as save
 from .api import tournament as tournament
 from .core.beta_sampler import BetaSampler as BetaSampler
 from .core.dependent_rounding import DependentRounding as DependentRounding

@@ -7,11 +7,16 @@ from typing import Any
 
 import pandas as pd
 
+from arena import exports
 from arena.analysis import moves
+from arena.bots.pickled import PickledPlayer, freeze_strategy
+from arena.bots.sources import PlayerSource, StrategySource
 from arena.core.game import Game
-from arena.errors import refusing_lack_of_memory, unknown
+from arena.core.strategy import Strategy
+from arena.errors import InputError, refusing_lack_of_memory, unknown
+from arena.inputs import saved_players
 from arena.inputs.games import resolve_game, resolve_games
-from arena.inputs.players import resolve_field
+from arena.inputs.players import resolve_field, resolve_players
 from arena.notes import LeftOut
 from arena.results import Results
 from arena.scheduling.seating import read_edges
@@ -37,7 +42,10 @@ def tournament(
     length: Length = "fixed",
     feedback: str | Mapping[str, str] | None = None,
     edges: Any = None,
-    points: int | None = None,
+    points: int | list[int] | None = None,
+    record: str | list[str] | None = None,
+    stop_early: bool = False,
+    keep_moves: bool = False,
     workers: int | None = None,
     engine: Engine = "auto",
     on_fault: OnFault | None = None,
@@ -56,9 +64,14 @@ def tournament(
     repetitions: how often each match is played.
     seed: decides every random draw.
     noise: the chance that a move is replaced by another before anyone sees or scores it.
-    feedback: "bandit" withholds all but a player's own payoff; a mapping does so by role.
+    feedback: "bandit" withholds all but a player's own payoff, and "expected" makes `turn.rewards` those against the
+        others' mixed strategies. A mapping chooses by role.
     edges: pairs of labels, or a NetworkX graph of them. Only these pairs meet.
-    points: how many points a curve has.
+    points: how many points a curve has, or a list of the rounds after which it has them.
+    record: numeric attributes of the players or the game to keep at those points; "policy" is the mixed strategy.
+        "label:name" keeps one player's alone. See `Results.recorded`.
+    stop_early: end a repetition once the game `is_over`, or every player that has the method `has_converged`.
+    keep_moves: keep every move, so that `Results.replay` need not play.
     workers: how many cores to use; all by default.
     engine: "compiled" or "python" overrides the arena's choice.
     on_fault: "raise" or "disqualify". By default files are disqualified, and objects raise.
@@ -68,7 +81,7 @@ def tournament(
     scheduler: a Dask `Client`, or its scheduler's address.
     out: a folder to store the run in, and to resume it from. It also gets the CSV files and the report.
     """
-    settings = MatchSettings(rounds, repetitions, seed, noise, length, feedback, points)
+    settings = MatchSettings(rounds, repetitions, seed, noise, length, feedback, points, record, stop_early, keep_moves)
     options = ExecutionOptions(workers, engine, on_fault, time_limit, memory_limit, scheduler, match_time_limit)
     players = _listed(players)
     edges = None if edges is None else read_edges(edges)
@@ -114,17 +127,53 @@ def _listed(given: Any) -> Any:
 
 
 def replay(
-    game: Any, players: Any, repetition: int = 0, *, rounds: int = 200, until: int | None = None, **settings: Any
+    game: Any,
+    players: Any,
+    repetition: int = 0,
+    *,
+    rounds: int = 200,
+    start: int = 0,
+    until: int | None = None,
+    **settings: Any,
 ) -> pd.DataFrame:
     """One repetition of one match, with a row for each round and seat, exactly as a tournament plays it.
 
     `players` has one player for each seat, in the seats' order, or one for all; or it maps roles to players. In a
     symmetric game a list is seated in label order, as in a tournament. `settings` are `seed`, `noise`, `length`,
-    `feedback` and the limits for bots. Only the rounds before `until` are played.
+    `feedback`, `stop_early` and the limits for bots. The rounds from `start` up to `until` are shown.
     """
-    known = ["seed", "noise", "length", "feedback", "points", *LIMITS]
+    known = ["seed", "noise", "length", "feedback", "points", "stop_early", *LIMITS]
     if strange := sorted(settings.keys() - set(known)):
         raise unknown("setting of a replay", strange[0], known)
     options = ExecutionOptions(**{name: settings.pop(name) for name in LIMITS if name in settings})
     match_settings = MatchSettings(rounds, 1, **settings)
-    return moves.replay_entries(resolve_game(game)._snapshot(), players, repetition, until, match_settings, options)
+    excerpt = moves.Excerpt(repetition, start, until)
+    return moves.replay_entries(resolve_game(game)._snapshot(), players, excerpt, match_settings, options)
+
+
+def freeze(player: Any) -> Strategy | PickledPlayer:
+    """A player that learns no more: see the strategy `frozen`."""
+    source = _one_player(player)
+    if isinstance(source, PickledPlayer):
+        return PickledPlayer(f"frozen {source.label}", source.state, source.path, source.source, is_frozen=True)
+    if not isinstance(source, StrategySource):
+        raise InputError(f"Only a strategy or a trained player can be frozen, and {source.label} is neither.")
+    return freeze_strategy(source.strategy)
+
+
+def save(player: Any, path: str | os.PathLike[str]) -> Path:
+    """Write a strategy or a trained player to a `.json` file, which can enter tournaments. Returns its path."""
+    path = Path(path)
+    if path.suffix.lower() != saved_players.SUFFIX:
+        raise InputError(f"Cannot save a player as {path}: its name must end in {saved_players.SUFFIX}.")
+    text = saved_players.format_player(_one_player(player))
+    with exports.replacing(path) as draft:
+        draft.write_text(text, "utf-8")
+    return path
+
+
+def _one_player(player: Any) -> PlayerSource:
+    entries = resolve_players([player])
+    if len(entries) != 1:
+        raise InputError(f"Give one player; {player!r:.60} stands for {len(entries)}.")
+    return entries[0].player

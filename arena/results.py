@@ -22,12 +22,14 @@ from arena.analysis import (
     moves,
     overall,
     policy_regret,
+    recorded,
     sweeps,
+    trained,
 )
 from arena.analysis.matches import match_columns
 from arena.analysis.revival import revive
 from arena.engine.batch import ENGINES
-from arena.errors import InputError, unknown
+from arena.errors import InputError, note, unknown
 from arena.notes import describe_left_out
 from arena.ratings import cycles, methods
 from arena.ratings.ranking import Ranking, join_tables, side_by_side
@@ -39,6 +41,8 @@ from arena.storage.run import Run
 
 if TYPE_CHECKING:
     from arena.evolution.evolve import Evolution
+
+MAX_EXPORTED = 1_000_000  # recorded numbers, which is about as many rows as a spreadsheet holds
 
 
 class Results:
@@ -218,10 +222,34 @@ class Results:
         return self._of_each(table)
 
     def replay(
-        self, *players: str, repetition: int = 0, until: int | None = None, game: str | None = None
+        self, *players: str, repetition: int = 0, start: int = 0, until: int | None = None, game: str | None = None
     ) -> pd.DataFrame:
-        """One repetition of the match between the players with these labels, move by move, before the round `until`."""
-        return moves.replay_run(self.run, self._result(game), players, repetition, until)
+        """One repetition of the match between the players with these labels: its moves from `start` up to `until`."""
+        return moves.replay_run(self.run, self._result(game), players, moves.Excerpt(repetition, start, until))
+
+    def recorded(self, name: str | None = None) -> pd.DataFrame:
+        """One of the names in `record=`: its `value` after each `round`, at each `position` of a flattened array.
+
+        A value of the game has the `role` "game", and stands beside the `player` in the first seat.
+        """
+        chosen = self.run.games[0].schedule.recording.choose(name)
+        return self._of_each(lambda result: recorded.recorded(result, chosen))
+
+    def trained(
+        self,
+        player: str,
+        repetition: int = 0,
+        *,
+        opponent: str | None = None,
+        role: str | None = None,
+        game: str | None = None,
+    ) -> Any:
+        """A player as it ended a repetition: a strategy with those attributes, which starts from them when it plays.
+
+        `opponent` and `role` choose among its matches. This plays the repetition again. See `arena.freeze` and
+        `arena.save`. A player from a file stays contained, so its attributes cannot be read.
+        """
+        return trained.trained(self.run, self._result(game), player, repetition, opponent, role)
 
     def scope(self) -> str:
         """How much was played, in a line."""
@@ -316,12 +344,20 @@ class Results:
 
         for name, table in (("leaderboard", self.leaderboard()), ("matches", self.matches), ("faults", self.faults)):
             exports.export(table, folder / f"{name}.csv")
+        self._write_recorded(folder / "recorded.csv")
         file = folder / "experiment.toml"
         experiment = self.run.experiment.moved(Path(), folder)
         if not experiment_file.holds(file, experiment):
             with exports.replacing(file) as draft:
                 draft.write_text(experiment_file.format_experiment(experiment), "utf-8", "backslashreplace")
         self.report(folder / "report.html")
+
+    def _write_recorded(self, file: Path) -> None:
+        if sum(result.recorded.size for result in self.run.games) > MAX_EXPORTED:
+            file.unlink(missing_ok=True)
+            note(f"The recorded values are too many for {file}; arena.load gives them.")
+        elif self.run.games[0].schedule.recording.names:
+            exports.export(recorded.all_names(self.run.games), file)
 
     def __repr__(self) -> str:
         table = self.leaderboard()[["game", "role", "rank", "player", "score", "low", "high"]]

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Self
 from arena.bots.seeding import globals_restored
 from arena.bots.sources import PlayerSource
 from arena.core.game import Game
+from arena.core.numerics import Floats
 from arena.errors import InputError
 from arena.inputs.players import Entry
 from arena.notes import Note, describe_left_out
-from arena.parallel import replay
+from arena.parallel import replay, trained
 from arena.parallel.discovery import discover_players
 from arena.parallel.dispatcher import Dispatcher
 from arena.parallel.pool import WorkerPool
 from arena.parallel.queue import Keep
 from arena.parallel.run_log import RunLog
+from arena.parallel.survey import Surveyor
 from arena.scheduling import seating
 from arena.scheduling.schedule import Schedule
 from arena.scheduling.settings import ExecutionOptions, MatchSettings
@@ -71,7 +73,9 @@ class Session:
         self.log.left_out += left_out
         for sentence in describe_left_out(self.log.left_out):
             self.log.tell(Note("left out", sentence))
-        return schedules, seating.by_label(entries)
+        players = seating.by_label(entries)
+        with globals_restored():
+            return Surveyor(players, self._pool, self.log).plan(schedules), players
 
     def fill(self, tally: Tally, players: Players, keep: Keep | None = None) -> None:
         """Play what a tally lacks."""
@@ -90,10 +94,15 @@ class Session:
         self.fill(tally, players)
         return tally.result(self.log.dropped)
 
-    def replay(self, schedule: Schedule, players: Players, repetition: int, until: int | None) -> list[replay.Move]:
-        """The moves of a schedule's one match."""
+    def replay(self, schedule: Schedule, players: Players, repetition: int, rounds: range) -> Floats | None:
+        """The transcript of some rounds of a schedule's one match."""
         with globals_restored():
-            return replay.replay_moves(schedule, players, repetition, until, self._pool, self.log)
+            return replay.replay_moves(schedule, players, repetition, rounds, self._pool, self.log)
+
+    def train(self, schedule: Schedule, players: Players, wanted: trained.Wanted) -> trained.Ending:
+        """A player of a schedule's one match, as it ends a repetition."""
+        with globals_restored():
+            return trained.train(schedule, players, wanted, self._pool, self.log)
 
     def run(self, schedules: Sequence[Schedule], players: Players, experiment: Experiment) -> Run:
         """Play a tournament."""

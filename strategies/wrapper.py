@@ -4,11 +4,16 @@ import arena
 
 
 def freeze_held(strategy: arena.Strategy) -> bool:
-    """Stop a held strategy's learning. Returns whether it is still to observe, as one with `freeze` is."""
-    freeze = getattr(strategy, "freeze", None)
-    if callable(freeze):
-        freeze()
-    return callable(freeze)
+    """Stop a held strategy's learning. Returns whether it is still to observe, as one with `freeze` is.
+
+    An inherited `freeze` knows nothing of what a subclass learns in an `observe` of its own, and so does not count.
+    """
+    cls = type(strategy)
+    author = next((base for base in cls.__mro__ if "freeze" in vars(base)), None)
+    if author is None or getattr(author, "observe", None) not in (cls.observe, arena.Strategy.observe, None):
+        return False
+    vars(author)["freeze"](strategy)
+    return True
 
 
 class Wrapper(arena.Strategy):

@@ -43,6 +43,7 @@ def in_both_engines():
         for one, other in zip(compiled.run.games, interpreted.run.games, strict=True):
             np.testing.assert_array_equal(one.frequencies, other.frequencies)
             np.testing.assert_array_equal(one.records, other.records)
+            np.testing.assert_array_equal(one.recorded, other.recorded)
         return compiled
 
     return play

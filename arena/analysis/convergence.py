@@ -124,6 +124,7 @@ def _explanations(verdicts: pd.DataFrame, evidence: Evidence, settling: Settling
     facts = verdicts.assign(
         is_outdated=evidence.is_outdated,
         has_pattern=settling.has_pattern,
+        has_policy_gap=settling.has_policy_gap,
         pattern_is_unknown=np.asarray(is_mixed(result).any(axis=1) & is_of_first_format(result)),
         ends_at_equilibrium=settling.by_match & is_late_gap_small & is_gap_wide,
         nash_gap_falls=trends.is_falling(evidence.curves["nash_gap"], result),
@@ -143,7 +144,7 @@ def _terms(evidence: Evidence) -> Terms:
         allowance = f"more than {evidence.tolerances.max():.3g} a round"
     return Terms(
         game=name_one_shot_game(settings.noise),
-        repetitions="repetitions (weighed by length)" if settings.length == "geometric" else "repetitions",
+        repetitions="repetitions (weighed by length)" if settings.lengths_vary else "repetitions",
         deviation="choice of one action for each context" if has_contexts(schedule.game) else "fixed action",
         allowance=allowance,
     )

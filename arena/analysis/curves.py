@@ -44,7 +44,8 @@ class CurveEstimate:
 def gap_curves(result: GameResult) -> dict[str, CurveEstimate]:
     """Each gap of the seat with most to gain, by match and gap round."""
     points = result.schedule.points
-    counts = result.curves.counts[:, np.isin(points.curve_rounds, points.gap_rounds)]
+    lengths = result.metric("rounds")[:, :, 0]
+    counts = np.stack([(lengths >= rounds).sum(axis=1) for rounds in points.gap_rounds], axis=1).astype(float)
     sums = result.curves.gaps
     return {
         name: CurveEstimate.of(sums[:, :, gap, SUM], sums[:, :, gap, SQUARES], counts) for gap, name in enumerate(GAPS)

@@ -56,6 +56,7 @@ class Evidence:
             "cce_gap": result.metric("regret") / self.rounds,
             "ce_gap": result.metric("swap_regret") / self.rounds,
             "late_nash_gap": result.metric("late_nash_gap"),
+            "policy_gap": result.metric("policy_gap"),
         }
         self.is_outdated = has_outdated_gaps(result)
         for name, gap in self.gaps.items():

@@ -28,6 +28,7 @@ class Judgement:
     verdict: str
     nash_gap: float
     cce_gap: float
+    policy_gap: float
     nash_share: float
     correlated_share: float
     coarse_correlated_share: float
@@ -35,6 +36,7 @@ class Judgement:
     settled: bool
     is_outdated: bool
     has_pattern: bool
+    has_policy_gap: bool
     pattern_is_unknown: bool
     ends_at_equilibrium: bool
     nash_gap_falls: bool
@@ -124,6 +126,11 @@ def _explain_last_rounds(match: Judgement) -> list[str]:
         if match.ends_at_equilibrium:
             return ["The last rounds are at a Nash equilibrium of the one-shot game, so more rounds may get there."]
         return []
+    if match.has_policy_gap:
+        return [
+            "That holds for the average over time. The last mixed strategies have not settled at a one-shot "
+            f"equilibrium: leaving them gains {match.policy_gap:.3g} a round."
+        ]
     if not match.settled:
         return ["That holds for the average over time; the last rounds have not settled at a one-shot equilibrium."]
     if match.pattern_is_unknown:

@@ -37,6 +37,8 @@ def scope(schedules: list[Schedule]) -> str:
     players = {label for schedule in schedules for label in schedule.labels}
     matches = sum(len(schedule.seating) for schedule in schedules)
     length = {"fixed": "", "hidden": " (hidden from the players)", "geometric": " on average"}[settings.length]
+    if settings.stop_early:
+        length += " unless stopped early"
     parts = [
         _count(len(players), "player", "players"),
         f"{_count(matches, 'match', 'matches')} of {_count(settings.rounds, 'round', 'rounds')}{length}",
@@ -44,6 +46,8 @@ def scope(schedules: list[Schedule]) -> str:
     ]
     if settings.noise > 0:
         parts.append(f"noise {settings.noise:g}")
+    if any(seat.expected for schedule in schedules for seat in schedule.seats):
+        parts.append("expected feedback")
     return ", ".join([*parts, f"seed {settings.seed}"])
 
 

@@ -119,7 +119,7 @@ def weigh_by_rounds(result: GameResult, per_round: Floats) -> Floats:
     `per_round` holds means per round, with the match as its first axis and the repetition as its last. The samples
     are those of the delta method (Cochran, Sampling Techniques, chapter 6); one alone means nothing.
     """
-    if result.schedule.settings.length != "geometric":
+    if not result.schedule.settings.lengths_vary:
         return per_round
     rounds = result.metric("rounds")[:, :, 0]
     weights = rounds / rounds.mean(axis=1, keepdims=True)

@@ -2,16 +2,19 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from arena.analysis.matches import seat_columns
 from arena.analysis.revival import revive
 from arena.core.game import Game
+from arena.core.numerics import Floats
+from arena.core.seat import Seat
+from arena.engine import transcript
 from arena.errors import InputError, unknown
 from arena.inputs.players import Entry, resolve_field
-from arena.parallel.replay import Move
 from arena.scheduling.schedule import Schedule
 from arena.scheduling.settings import ExecutionOptions, MatchSettings
 from arena.scheduling.tally import GameResult
@@ -23,12 +26,29 @@ Player = TypeVar("Player")
 MAX_CHECKED = 20_000  # rounds
 
 
+class Excerpt(NamedTuple):
+    """The rounds of one repetition from `start` up to `until`, counted from 0."""
+
+    repetition: int
+    start: int
+    until: int | None
+
+    def rounds(self, length: int) -> range:
+        """Those of its rounds that a repetition of that length has."""
+        start = validate("start", self.start, Count)
+        until = validate("until", self.until, PositiveCount | None)
+        if until is not None and until <= start:
+            raise InputError(f"until must be greater than start, but they are {until:,} and {start:,}.")
+        if start >= length:
+            raise InputError(f"There is no round {start:,}: this repetition's run from 0 to {length - 1:,}.")
+        return range(start, min(until or length, length))
+
+
 def replay_entries(
-    game: Game, players: Any, repetition: int, until: int | None, settings: MatchSettings, options: ExecutionOptions
+    game: Game, players: Any, excerpt: Excerpt, settings: MatchSettings, options: ExecutionOptions
 ) -> pd.DataFrame:
     """See `arena.replay`."""
-    repetition = validate("repetition", repetition, Count)
-    until = validate("until", until, PositiveCount | None)
+    repetition = validate("repetition", excerpt.repetition, Count)
     entries = resolve_field([game], players)
     if not isinstance(players, Mapping) or set(players) == {None}:
         seated = _one_each([entry.player for entry in entries], game)
@@ -39,34 +59,44 @@ def replay_entries(
         [schedule], by_label = session.plan([game], entries, settings)
         if len(schedule.seating) > 1:
             raise InputError(f"These players make {len(schedule.seating)} matches; give one player for each seat.")
-        return _table(schedule, session.replay(schedule, by_label, repetition, until))
+        rounds = excerpt.rounds(schedule.length_of(repetition))
+        return _table(schedule, session.replay(schedule, by_label, repetition, rounds), rounds.start)
 
 
-def replay_run(run: Run, result: GameResult, labels: Sequence[str], repetition: int, until: int | None) -> pd.DataFrame:
+def replay_run(run: Run, result: GameResult, labels: Sequence[str], excerpt: Excerpt) -> pd.DataFrame:
     """See `Results.replay`."""
-    repetition = validate("repetition", repetition, Count)
-    until = validate("until", until, PositiveCount | None)
     for fault in run.faults:
         if fault.player in labels:
             raise InputError(f"Dropped {fault}\nTo see that happen, replay the game with the bot's file as a player.")
     match = _find_match(result.schedule, labels)
-    settings = result.schedule.settings
-    if repetition >= settings.repetitions:
-        raise InputError(f"There is no repetition {repetition}: they run from 0 to {settings.repetitions - 1}.")
-    labels = result.schedule.select(np.array([match])).labels
+    repetition = check_repetition(result.schedule, excerpt.repetition)
+    length = int(result.metric("rounds")[match, repetition, 0])
+    rounds = excerpt.rounds(length)
+    schedule = result.schedule.select(np.array([match]))
+    if schedule.kept_rounds:
+        return _table(schedule, result.moves[match, repetition, rounds.start : rounds.stop], rounds.start)
+    labels = schedule.labels
     with Session(dataclasses.replace(run.options, scheduler=None)) as session:
         schedule, players = revive(run, result, labels, session)
         schedule = schedule.select(np.array([match]))
-        if settings.rounds > MAX_CHECKED or all(players[label].is_trusted for label in labels):
-            return _table(schedule, session.replay(schedule, players, repetition, until))
+        if length > MAX_CHECKED or all(players[label].is_trusted for label in labels):
+            return _table(schedule, session.replay(schedule, players, repetition, rounds), rounds.start)
         # Where a bot draws from elsewhere, only the whole repetition can show that these were not its moves.
-        table = _table(schedule, session.replay(schedule, players, repetition, None))
+        table = _table(schedule, session.replay(schedule, players, repetition, range(length)), 0)
     earned = table.groupby("role", sort=False).payoff.mean().to_numpy()
     if not len(earned) or not np.allclose(earned, result.metric("payoff")[match, repetition], rtol=1e-9):
         raise InputError(
             f"Played again, {' against '.join(labels)} went otherwise; `arena check` tells which is not repeatable."
         )
-    return table[table["round"] < (until or np.inf)]
+    return table[table["round"].between(rounds.start, rounds.stop - 1)].reset_index(drop=True)
+
+
+def check_repetition(schedule: Schedule, repetition: object) -> int:
+    """The number of a repetition that the schedule has."""
+    number: int = validate("repetition", repetition, Count)
+    if number >= schedule.settings.repetitions:
+        raise InputError(f"There is no repetition {number}: they run from 0 to {schedule.settings.repetitions - 1}.")
+    return number
 
 
 def _find_match(schedule: Schedule, labels: Sequence[str]) -> int:
@@ -89,7 +119,34 @@ def _one_each(players: Sequence[Player], game: Game) -> list[Player]:
     return list(players) * (len(game.seats) // len(players))
 
 
-def _table(schedule: Schedule, moves: Sequence[Move]) -> pd.DataFrame:
-    table = pd.DataFrame(moves, columns=Move._fields)
-    has_lies = any(seat.reports_to is not None for seat in schedule.seats)
-    return table if has_lies else table.drop(columns=["believed_payoff", "lie", "told"])
+def _table(schedule: Schedule, moves: Floats | None, first_round: int) -> pd.DataFrame:
+    """A row for each round and seat of a transcript. `told` names the sites that a seat was told it had hit."""
+    seats = schedule.seats
+    if moves is None:
+        moves = np.zeros((0, len(seats), transcript.numbers_per_move(seats)))
+    moves = moves[~np.isnan(moves[:, 0, transcript.PAYOFF])]
+    place, seat = np.indices(moves.shape[:2]).reshape(2, -1)
+    names = seat_columns(schedule, np.zeros_like(seat), seat)
+    table = {"round": first_round + place, "role": names["role"], "player": names["player"]}
+    if any(its.n_contexts > 1 for its in seats):
+        table["context"] = moves[..., transcript.CONTEXT].ravel().astype(np.int64)
+    table["action"] = _by_row([_name_picks(its, moves[:, its.index], only_hits=False) for its in seats])
+    table["payoff"] = moves[..., transcript.PAYOFF].ravel()
+    if listeners := [its.reports_to for its in seats if its.reports_to is not None]:
+        table["believed_payoff"] = moves[..., transcript.BELIEVED_PAYOFF].ravel()
+        table["lie"] = moves[..., transcript.LIE].ravel() > 0
+        told = _by_row([_name_picks(its, moves[:, its.index], only_hits=True) for its in seats])
+        table["told"] = told.where(np.isin(seat, listeners))
+    return pd.DataFrame(table)
+
+
+def _by_row(by_seat: Sequence[Sequence[str]]) -> "pd.Series[str]":
+    return pd.Series([name for names in zip(*by_seat, strict=True) for name in names], dtype="str")
+
+
+def _name_picks(seat: Seat, moves: Floats, only_hits: bool) -> list[str]:
+    """For each round, the names of the seat's sites, or of its action."""
+    picks, hits = np.split(moves[:, transcript.PICKS : transcript.PICKS + 2 * seat.n_picks].astype(np.int64), 2, axis=1)
+    kinds, kind = np.unique(np.sort(np.where(hits, picks, -1) if only_hits else picks), axis=0, return_inverse=True)
+    names = ["+".join(seat.options[site] for site in sites if site >= 0) for sites in kinds.tolist()]
+    return [names[index] for index in kind.ravel().tolist()]

@@ -63,6 +63,8 @@ class Trials:
 
 def policy_regret(result: GameResult, schedule: Schedule, players: Players, session: Session) -> pd.DataFrame:
     """See `Results.policy_regret`. `schedule` is that of `result`, with a game that can be played."""
+    if schedule.settings.stop_early:
+        raise InputError("Policy regret compares matches of equal length; play the tournament without stop_early.")
     if len(schedule.seating) * sum(seat.n_actions for seat in schedule.seats) > MAX_MATCHES:
         raise InputError(f"Trying every action of {schedule.game.label} passes the limit of {MAX_MATCHES:,} matches.")
     tables = [_of_seat(result, Trials(schedule, seat, players, session)) for seat in schedule.seats]

@@ -24,8 +24,11 @@ def revive(run: Run, result: GameResult, labels: Collection[str], session: Sessi
     schedule, players = (result.schedule, run.players) if run.players else _remake(run, result, labels, session)
     for label in labels:
         if players[label].interactive:
-            raise InputError(f"This needs new play, but {label} is a person, whose moves cannot be played again.")
-    return schedule, players
+            raise InputError(
+                f"This needs new play, but {label} is a person, whose moves cannot be played again. "
+                "With keep_moves, a run keeps them for its replays."
+            )
+    return schedule.without_extras(), players
 
 
 def _remake(run: Run, result: GameResult, labels: Collection[str], session: Session) -> tuple[Schedule, Players]:

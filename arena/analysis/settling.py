@@ -22,20 +22,25 @@ class Settling:
     by_repetition: Flags  # by match and repetition
     by_match: Flags
     has_pattern: Flags  # by match
+    has_policy_gap: Flags  # by match: whether the last mixed strategies are known, and too often no equilibrium
 
 
 def judge_settling(evidence: Evidence) -> Settling:
-    """A match has settled if enough repetitions have, and all of them together do not speak against it."""
+    """A match has settled if enough repetitions have, and all of them together do not speak against it.
+
+    Where the players give their last mixed strategies, those must be an equilibrium, and luck excuses nothing.
+    """
+    has_policy_gap = (evidence.gaps["policy_gap"] > evidence.allowed).any(axis=2)
     late_gaps = evidence.gaps["late_nash_gap"]
     by_luck = (evidence.luck + 1.25 * evidence.spread) / np.sqrt(evidence.stretch)
     is_near = (late_gaps <= evidence.allowed + by_luck).all(axis=2)
     has_pattern = (evidence.result.metric("pattern") > PATTERN_EVIDENCE).any(axis=2)
     has_pattern |= _mixes_without_chance(evidence, is_near & ~has_pattern)
-    settled = is_near & ~has_pattern & ~_is_stuck(evidence)[:, None]
+    settled = is_near & ~has_policy_gap & ~has_pattern & ~_is_stuck(evidence)[:, None]
     is_near_on_average = ~evidence.exceeds_luck("late_nash_gap", evidence.stretch).any(axis=1)
     match_has_pattern = ~evidence.has_quorum(~has_pattern) | _has_faint_pattern(evidence)
     match_has_settled = evidence.has_quorum(settled) & is_near_on_average & ~match_has_pattern
-    return Settling(by_repetition=settled, by_match=match_has_settled, has_pattern=match_has_pattern)
+    return Settling(settled, match_has_settled, match_has_pattern, has_policy_gap=~evidence.has_quorum(~has_policy_gap))
 
 
 def _has_faint_pattern(evidence: Evidence) -> Flags:

@@ -8,7 +8,7 @@ import numpy as np
 from arena.bots.comparisons import ComparisonWatch, list_actions
 from arena.bots.outside_state import SeatVersions
 from arena.core.composition import defines
-from arena.core.numerics import Ints
+from arena.core.numerics import Floats, Ints
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.core.turn import Turn
@@ -27,12 +27,16 @@ def as_action(move: object, seat: Seat) -> int:
 
 
 class CheckedPlayer(Strategy):
-    """A strategy whose moves may have any type, and which may keep the turns that it is given."""
+    """A strategy whose moves may have any type, and which may keep the turns that it is given.
 
-    def __init__(self, player: Strategy, seat: Seat, watch: ComparisonWatch | None) -> None:
+    Unless the run `needs_policy`, probabilities that fail count as unknown: the name may mean something else to it.
+    """
+
+    def __init__(self, player: Strategy, seat: Seat, watch: ComparisonWatch | None, needs_policy: bool) -> None:
         self.player = player
         self._seat = seat
         self.watch = watch
+        self._needs_policy = needs_policy
         self._n_actions = seat.n_actions
         self._observes = defines(player, "observe")
         self._picks = defines(player, "pick")
@@ -55,6 +59,14 @@ class CheckedPlayer(Strategy):
     def report(self, picks: Ints, hits: Ints) -> None:
         self.player.report(picks, hits)
 
+    def probabilities(self) -> Floats:
+        with contextlib.nullcontext() if self._needs_policy else contextlib.suppress(Exception):
+            return np.asarray(self.player.probabilities(), float).ravel()
+        return np.zeros(0)
+
+    def has_converged(self) -> bool:
+        return bool(self.player.has_converged())
+
     def observe(self, turn: Turn) -> None:
         if not self._observes:
             return
@@ -72,22 +84,37 @@ class SwitchingPlayer(Strategy):
     """A player that shares globals with another seat, and so is given its own version of them before each call."""
 
     def __init__(self, player: Strategy, seat: int, versions: SeatVersions) -> None:
-        self._player = player
+        self.player = player
         self._seat = seat
         self._versions = versions
 
     def act(self) -> int:
         self._versions.switch_to(self._seat)
-        return self._player.act()
+        return self.player.act()
 
     def pick(self) -> Ints:
         self._versions.switch_to(self._seat)
-        return self._player.pick()
+        return self.player.pick()
 
     def report(self, picks: Ints, hits: Ints) -> None:
         self._versions.switch_to(self._seat)
-        self._player.report(picks, hits)
+        self.player.report(picks, hits)
 
     def observe(self, turn: Turn) -> None:
         self._versions.switch_to(self._seat)
-        self._player.observe(turn)
+        self.player.observe(turn)
+
+    def probabilities(self) -> Floats:
+        self._versions.switch_to(self._seat)
+        return self.player.probabilities()
+
+    def has_converged(self) -> bool:
+        self._versions.switch_to(self._seat)
+        return self.player.has_converged()
+
+
+def unwrap(player: Strategy) -> Strategy:
+    """The strategy as its author wrote it."""
+    while isinstance(player, CheckedPlayer | SwitchingPlayer):
+        player = player.player
+    return player

@@ -41,13 +41,13 @@ class BotFile(PlayerSource):
     needs_discovery = True
     shows_all_code = True
 
-    def __init__(self, path: Path, is_submission: bool = False) -> None:
+    def __init__(self, path: Path, source: bytes | None = None, is_submission: bool = False) -> None:
         self.label = path.stem
         self.path = path
         self._file_name = str(path)
         self.absolute_path = path.absolute()
         self.is_submission = is_submission
-        self.source = _read(path)
+        self.source = _read(path) if source is None else source
         self.entry = FUNCTION
         self._environment: dict[str, str] = {}
         self._unfit: dict[tuple[str, int], str | None] = {}  # by the label of a game and the index of a seat
@@ -80,7 +80,7 @@ class BotFile(PlayerSource):
         return str(self.path), None
 
     def discover(self, seats: Sequence[Seat]) -> tuple[list["BotFile"], list[LeftOut]]:
-        module = self._execute(PrivateRandom.unkeyed())
+        module = self._execute_alone()
         classes = _playable_classes(module)
         if not classes and not callable(vars(module).get(FUNCTION)):
             raise InputError("it defines neither a function play(mine, theirs) nor an arena.Strategy with act")
@@ -103,6 +103,7 @@ class BotFile(PlayerSource):
         entry.needs_discovery = False
         strategy = entry._make_strategy(module)
         entry.asks_for_compiling = strategy.compiled
+        entry.note_methods(strategy)
         entry.is_function = isinstance(strategy, FunctionBot)
         entry._environment = environment_read_by(self._code)
         entry._unfit = {(seat.game_label, seat.index): why_unfit(strategy, seat) or None for seat in seats}
@@ -111,6 +112,9 @@ class BotFile(PlayerSource):
     @property
     def _code(self) -> CodeType:
         return _compile(self.source, self._file_name)
+
+    def _execute_alone(self) -> ModuleType:
+        return self._execute(PrivateRandom.unkeyed())
 
     def _execute(self, private: PrivateRandom) -> ModuleType:
         """The file as a new module, with a `random` of its own and, if it seeds anything, such a NumPy."""

@@ -14,7 +14,7 @@ from arena.bots.reach import Reach
 from arena.bots.seeding import PrivateRandom
 from arena.compiler.bytecode import OuterNames
 from arena.compiler.fingerprint import Fingerprint
-from arena.core.composition import defines, walk, why_unfit
+from arena.core.composition import answers, defines, gives_probabilities, walk, why_unfit
 from arena.core.game import Game
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
@@ -34,6 +34,8 @@ class PlayerSource(ABC):
     has_name = False  # whether its label is a name of the user's own
     is_built_in = False  # whether it runs only the arena's own code
     asks_for_compiling = False
+    gives_policy = False  # whether it has `probabilities`
+    can_converge = False  # whether it has `has_converged`
     shows_all_code = False  # whether `code_names` covers all that decides its play
     is_function = False  # of the two histories
     isolated = False  # whether it must play in a process that can be killed
@@ -58,6 +60,11 @@ class PlayerSource(ABC):
             return why_unfit(self.instantiate(PrivateRandom.unkeyed()), seat) or None
         except InputError as error:
             return str(error).rstrip(".")
+
+    def note_methods(self, strategy: Strategy) -> None:
+        """Take from its strategy which of the optional methods it has."""
+        self.gives_policy = gives_probabilities(strategy)
+        self.can_converge = answers(type(strategy), "has_converged")
 
     def shared_code(self) -> Sequence[object]:
         """Its classes and functions that outlive a repetition, with their globals."""
@@ -114,6 +121,7 @@ class StrategySource(PlayerSource):
         self.asks_for_compiling = all(member.compiled for member in members)
         self.isolated = any(member.isolated for member in members)
         self.interactive = strategy.interactive
+        self.note_methods(strategy)
 
     def instantiate(self, private: PrivateRandom) -> Strategy:
         return self.strategy

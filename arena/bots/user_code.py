@@ -1,12 +1,16 @@
-"""Tells users' code from the arena's and the libraries'."""
+"""Tells users' code from the arena's and the libraries', and pickles it."""
 
+import contextlib
 import functools
 import hashlib
 import importlib.util
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from types import FunctionType, ModuleType
+
+import cloudpickle
 
 from arena.compiler.fingerprint import is_installed
 from arena.specs.registry import is_built_in
@@ -43,3 +47,15 @@ def is_user_code(code: FunctionType | type | ModuleType) -> bool:
         return False
     module = code if isinstance(code, ModuleType) else sys.modules.get(name)
     return name == "__main__" or is_user_file(getattr(module, "__file__", None) or "")
+
+
+def pickle_with_code(value: object, code: Iterable[object]) -> bytes:
+    """A pickle that also holds the users' modules of these classes and functions, which others cannot import."""
+    names = {getattr(part, "__module__", "") for part in code} - cloudpickle.list_registry_pickle_by_value()
+    modules = [sys.modules[name] for name in names & sys.modules.keys()]
+    with contextlib.ExitStack() as undo:
+        for module in modules:
+            if is_user_file(getattr(module, "__file__", None) or ""):
+                cloudpickle.register_pickle_by_value(module)
+                undo.callback(cloudpickle.unregister_pickle_by_value, module)
+        return bytes(cloudpickle.dumps(value))

@@ -55,6 +55,11 @@ def parse_number(text: str) -> float:
         return float(text)
 
 
+def _points(text: str) -> float | list[float]:
+    numbers = [parse_number(part) for part in text.split(",") if part.strip()]
+    return numbers if "," in text else parse_number(text)
+
+
 def _number(help: str, metavar: str = "N") -> object:
     return typer.Option(help=help, parser=parse_number, metavar=metavar)
 
@@ -78,8 +83,17 @@ class Request:
     seed: Annotated[int | None, typer.Option(metavar="N", help="Decides every random draw. Default: 0.")] = None
     noise: Annotated[float | None, _number("The chance that a move is replaced by another.", "P")] = None
     length: Annotated[str | None, typer.Option(help="fixed, hidden from the players, or geometric.")] = None
-    feedback: Annotated[str | None, typer.Option(help="bandit withholds all but a player's own payoff.")] = None
-    points: Annotated[float | None, _number("How many points a curve has.")] = None
+    feedback: Annotated[
+        str | None, typer.Option(help="bandit: only a player's own payoff. expected: rewards against mixed strategies.")
+    ] = None
+    points: Annotated[
+        Any, typer.Option(help="How many points a curve has, or their rounds: 100,300.", parser=_points, metavar="N")
+    ] = None
+    record: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="An attribute, or policy, to keep at those points.")
+    ] = None
+    stop_early: Annotated[bool | None, typer.Option("--stop-early", help="End when the learners converge.")] = None
+    keep_moves: Annotated[bool | None, typer.Option("--keep-moves", help="Keep every move for replays.")] = None
     workers: Annotated[float | None, _number("How many cores to use. Default: all.")] = None
     engine: Annotated[str | None, typer.Option(help="auto, compiled or python.")] = None
     on_fault: Annotated[str | None, typer.Option(help="disqualify, or raise to stop with the traceback.")] = None
@@ -127,7 +141,7 @@ class Request:
         files = [games] if isinstance(games, str) else list(games)
         folder = self.game if self.is_stored else self.out
         if folder:
-            files += [Path(folder, "matches.csv"), Path(folder, "faults.csv")]
+            files += [Path(folder, name) for name in ("matches.csv", "faults.csv", "recorded.csv")]
         return os.path.realpath(file) in map(os.path.realpath, files)
 
     def load(self) -> "Results":

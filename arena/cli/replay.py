@@ -20,6 +20,7 @@ MATCH_SETTINGS = (
     "noise",
     "length",
     "feedback",
+    "stop_early",
     "on_fault",
     "time_limit",
     "match_time_limit",
@@ -31,7 +32,8 @@ MATCH_SETTINGS = (
 def replay(
     request: Request,
     repetition: Annotated[int, typer.Option(help="Which repetition, from 0.")] = 0,
-    until: Annotated[int | None, typer.Option(metavar="N", help="Show only the first N rounds.")] = None,
+    start: Annotated[int, typer.Option(metavar="N", help="The first round to show, from 0.")] = 0,
+    until: Annotated[int | None, typer.Option(metavar="N", help="Show only the rounds before round N.")] = None,
     of_game: Annotated[str | None, typer.Option("--game", help="Which game of a stored run or an experiment.")] = None,
     json: Json = False,
 ) -> None:
@@ -40,14 +42,14 @@ def replay(
     Name a game and a player for each seat, with the tournament's settings; or a stored run and the players' labels.
     """
     with contextlib.redirect_stdout(sys.stderr):  # what a player prints is no result
-        moves = _replay(request, repetition, until, of_game)
+        moves = _replay(request, repetition, start, until, of_game)
     if json:
         output.as_json(moves=moves)
     elif not moves.empty:
         _show_moves(moves)
 
 
-def _replay(request: Request, repetition: int, until: int | None, of_game: str | None) -> "pd.DataFrame":
+def _replay(request: Request, repetition: int, start: int, until: int | None, of_game: str | None) -> "pd.DataFrame":
     from arena import api
 
     if request.game is None:
@@ -55,7 +57,7 @@ def _replay(request: Request, repetition: int, until: int | None, of_game: str |
     if request.is_stored or request.is_experiment:
         results = request.load() if request.is_stored else api.experiment(request.game, **request.settings)
         labels = request.players or []
-        return results.replay(*labels, repetition=repetition, until=until, game=of_game)
+        return results.replay(*labels, repetition=repetition, start=start, until=until, game=of_game)
     if request.out or request.scheduler:
         raise InputError(
             "A replay is neither stored nor sent to a cluster; to replay a stored run, name its folder first."
@@ -63,13 +65,15 @@ def _replay(request: Request, repetition: int, until: int | None, of_game: str |
     if not request.players:
         raise InputError(f"Name the players after {request.game}: one for each seat, or one for all.")
     settings = {name: value for name, value in request.arguments().items() if name in MATCH_SETTINGS}
-    return api.replay(request.game, request.entries, repetition, until=until, **settings)
+    return api.replay(request.game, request.entries, repetition, start=start, until=until, **settings)
 
 
 def _show_moves(moves: "pd.DataFrame") -> None:
     columns = {"round": [str(number) for number in moves["round"].unique()]}
     for role, seat in moves.groupby("role", sort=False):
         output.say([f"{role}: {seat.player.iloc[0]}, {seat.payoff.mean():.4g} a round"])
+        if "context" in seat:
+            columns[f"{role}'s context"] = list(map(str, seat.context))
         columns[f"{role} plays"] = seat.action.tolist()
         columns[f"{role} earns"] = [f"{payoff:.4g}" for payoff in seat.payoff]
         if "told" in seat and seat.told.notna().any():

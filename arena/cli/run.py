@@ -7,7 +7,7 @@ import typer
 from arena.cli import output
 from arena.cli.game_view import show_scope
 from arena.cli.options import Alpha, By, Export, Json, Population, Request, rating_parameters, with_request
-from arena.errors import InputError
+from arena.errors import InputError, note
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +29,7 @@ def run(
 ) -> None:
     """Play a round robin, and show its leaderboard. Without arguments, a demonstration."""
     from arena import exports
+    from arena.analysis import recorded
 
     parameters = rating_parameters(by, alpha, population, export)
     if export and request.uses(export):
@@ -41,6 +42,9 @@ def run(
         exports.export(leaderboard, request.out / "leaderboard.csv")
     overall = _rank_overall(results)
     findings = results.findings(by, **parameters)
+    is_recorded = bool(results.run.games[0].schedule.recording.names)
+    if is_recorded and not (json or request.out or request.is_stored):
+        note("The recorded values are not shown here; get them with --out or --json.")
 
     if json:
         tables = {"leaderboard": leaderboard}
@@ -49,6 +53,8 @@ def run(
         if matches or not any(result.schedule.is_large for result in results.run.games):
             tables["summary"] = results.summary()
             tables["frequencies"] = results.frequencies(quick=True)
+        if is_recorded:
+            tables["recorded"] = recorded.all_names(results.run.games)
         output.as_json(**tables, faults=results.faults, findings=findings)
         return
     show_scope(results)

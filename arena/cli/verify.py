@@ -72,6 +72,8 @@ def _show_verdicts(schedule: "Schedule", table: "pd.DataFrame") -> None:
         f"{schedule.game.label}: gaps in {game}, in payoff per round, with a tolerance of {table.tolerance.iloc[0]:.3g}"
     )
     gaps = ["nash_gap", "nash_gap_low", "nash_gap_high", "cce_gap", "ce_gap", "late_nash_gap", "nash_rate"]
+    if table.policy_gap.notna().any():
+        gaps.insert(-1, "policy_gap")
     output.table(table[["player", "opponent", "verdict", "settled", *gaps]])
 
     payoffs = ["player", "opponent", "payoff", "payoff_low", "payoff_high", "value"]

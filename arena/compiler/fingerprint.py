@@ -60,6 +60,7 @@ class Fingerprint:
         self._seen: dict[int, tuple[int, Any]] = {}
         self._namespaces: list[tuple[Mapping[str, Any], set[str]]] = []  # each with the names that were followed
         self._functions: list[FunctionType] = []  # that are not the arena's
+        self._codes: list[CodeType] = []
         self._covers_data = False
         self._visit((subject, state))
         while self._open_namespaces():
@@ -72,6 +73,11 @@ class Fingerprint:
         bindings = self._bindings()
         is_same = len(bindings) == len(self._first_bindings) and all(map(operator.is_, bindings, self._first_bindings))
         return is_same and not self._covers_data
+
+    @property
+    def assigned_names(self) -> set[str]:
+        """The attributes that the code assigns, to any object."""
+        return {name for code in self._codes for name in outer_names(code).attributes_assigned}
 
     def _bindings(self) -> list[object]:
         """What the names that were followed stand for now."""
@@ -125,6 +131,7 @@ class Fingerprint:
 
     def _visit_code(self, code: CodeType) -> None:
         self.names.update(code.co_names)
+        self._codes.append(code)
         if self._users_code:
             self.names.update(outer_names(code).texts)  # a text may be the name that is given to getattr
             self._add(environment_read_by(code))

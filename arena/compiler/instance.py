@@ -3,10 +3,11 @@
 import ctypes
 import weakref
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 
-from arena.compiler import cache, loader
+from arena.compiler import cache, loader, reading
 from arena.compiler.layout import MemoryImage, Packed
 from arena.compiler.stubs import copy_words, release
 from arena.compiler.types import CannotCompile, LayoutChanged, Struct, Widening
@@ -48,8 +49,8 @@ def _release_all(memory: Ints, owners: list[int], function: int) -> None:
 class CompiledObject:
     """A started match or player in memory. `shared` holds what it refers to but does not own."""
 
-    def __init__(self, value: object, shared: MemoryImage, frozen: Collection[int] = (), checked: bool = False) -> None:
-        self._value = value
+    def __init__(self, value: Any, shared: MemoryImage, frozen: Collection[int] = (), checked: bool = False) -> None:
+        self.value = value
         self._shared = shared
         self._frozen = frozen
         self._checked = checked
@@ -57,7 +58,7 @@ class CompiledObject:
         self._lay_out()
 
     def _lay_out(self) -> None:
-        self._image = MemoryImage(self._value, self._shared, self._checked, self._frozen, self._widenings)
+        self._image = MemoryImage(self.value, self._shared, self._checked, self._frozen, self._widenings)
         self._snapshot: MemoryImage | None = None
         self._is_linked = False
 
@@ -67,6 +68,14 @@ class CompiledObject:
             raise CannotCompile(f"{widening.place[1]} is assigned values of different types")
         self._widenings.append(widening)
         self._lay_out()
+
+    def locate(self, owner: object, path: str) -> reading.Place:
+        """Where an attribute of something in it lies during play."""
+        return reading.locate(self._image, owner, path)
+
+    def read_back(self) -> None:
+        """Bring the `value` up to date with what machine code has done to it."""
+        reading.read_back(self._image)
 
     @property
     def layouts(self) -> list[Struct]:

@@ -24,6 +24,7 @@ from arena.compiler.types import (
     NARROW,
     SCALARS,
     UNSET,
+    WORD,
     Array,
     Attribute,
     CannotCompile,
@@ -108,6 +109,13 @@ class MemoryImage:
         """The kind of the object."""
         assert isinstance(self.root.kind, Struct)
         return self.root.kind
+
+    def find(self, value: object) -> tuple[Type, int] | None:
+        """The kind and the address of an object, a list or an array that the image holds. A strategy's is its own."""
+        found = self._placed.get(id(value))
+        if found and isinstance(value, Strategy):
+            return dict(self.strategies).get((found[1] - self.address) // WORD, found[0]), found[1]
+        return found
 
     def replace(self, old: Packed, new: Packed) -> None:
         """Refer to another object of the same kind, wherever the image refers to one."""
@@ -237,9 +245,8 @@ class MemoryImage:
         return Array(dtype, array.ndim, writable), [address, 0, *array.shape]
 
     def _object(self, value: object) -> tuple[Type, int]:
-        cls = type(value)
         outer_checked = self._checked
-        self._checked = _is_checked(cls, outer_checked)
+        self._checked = _is_checked(value, outer_checked)
         layout, field_words = self._lay_out_fields(value)
         self._checked = outer_checked
         is_strategy = isinstance(value, Strategy)
@@ -314,8 +321,14 @@ def _member(value: enum.Enum) -> tuple[Type, list[int]]:
     return Member(cls, repr(list(cls))), [value.value]
 
 
-def _is_checked(cls: type, is_in_checked: bool) -> bool:
-    """Users' code keeps Python's checks, and so does what it holds. All strategies get turns of one kind."""
+def _is_checked(value: object, is_in_checked: bool) -> bool:
+    """Users' code keeps Python's checks, and so does what it holds. All strategies get turns of one kind.
+
+    A trained strategy keeps them too, as it plays more rounds than it was started for.
+    """
+    cls = type(value)
+    if isinstance(value, Strategy) and value._is_trained:
+        return True
     if cls in (Turn, RoundData, Subsets):
         return CHECK_ALL
     return CHECK_ALL or not is_built_in(cls) or (is_in_checked and not issubclass(cls, Strategy))

@@ -33,6 +33,11 @@ def load_word(address: int) -> int:
     raise NotImplementedError
 
 
+def load_float(address: int) -> float:
+    """Read a float."""
+    raise NotImplementedError
+
+
 def store_word(address: int, value: int) -> None:
     """Write a whole number."""
     raise NotImplementedError

@@ -6,7 +6,9 @@ import functools
 import hashlib
 import json
 from dataclasses import dataclass, field
-from typing import Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, TypeVar
+
+from numpy.typing import NDArray
 
 from arena.core.strategy import Strategy
 
@@ -15,6 +17,7 @@ Scalar = Literal["bool", "int64", "float64"]
 SCALARS: tuple[Scalar, ...] = ("bool", "int64", "float64")  # each can hold those before it
 Narrow = Literal["int8", "int16", "int32"]
 NARROW: tuple[Narrow, ...] = ("int8", "int16", "int32")  # only in a user's arrays
+WORD = 8  # bytes
 IS_NONE = "?"  # "last?" is the field that says whether the attribute last is None
 EXACT_IN_FLOAT = 2**53  # the greatest whole number up to which floats miss none
 UNSET = 0x7FF4_5EED_0BAD_F00D  # in the first word of an attribute that play has yet to assign
@@ -184,3 +187,8 @@ class PythonOnly(Generic[Value]):
 
     def __init__(self, value: Value) -> None:
         self.value = value
+
+
+def in_place(array: NDArray[Any]) -> Any:
+    """A view that machine code uses where it lies. An array itself would be copied into the object's memory."""
+    return array.data

@@ -1,12 +1,15 @@
 """Strategies that hold others, and how a strategy is checked against a seat and started."""
 
 import copy
+import dataclasses
 import difflib
 from collections import deque
 from types import FunctionType
 
 import numpy as np
 
+from arena.core.game import Game
+from arena.core.live_state import LiveState
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
 from arena.core.strategy import Held, Strategy
@@ -29,13 +32,21 @@ class SharedState:
     def start_copy(self, template: Held, seat: Seat) -> Held:
         """A copy of a strategy, ready to play in a seat. The template itself is never played."""
         strategy = _copy_apart(template)
-        for member in reversed(walk(strategy)):
-            holds_chances = defines(member, "probabilities") and not is_built_in(type(member))
-            subsets = Subsets(seat.n_sites, seat.n_picks, holds_chances)
-            vars(member).update(rng=self.rng, _context=self.context, _subsets=subsets, _shared=self)
-            member.start(seat)
-            self.members.append(member)
+        self._start(strategy, seat)
         return strategy
+
+    def _start(self, strategy: Strategy, seat: Seat) -> None:
+        given = {"rng": self.rng, "_context": self.context, "_shared": self}
+        if strategy._training:
+            LiveState.of(strategy).put_into(strategy, given)
+            self.members += strategy._training.members
+            return
+        for child in reversed(children(strategy)):
+            self._start(child, seat)
+        holds_chances = answers(type(strategy), "probabilities") and not is_built_in(type(strategy))
+        vars(strategy).update(given, _subsets=Subsets(seat.n_sites, seat.n_picks, holds_chances))
+        strategy.start(seat)
+        self.members.append(strategy)
 
 
 def defines(strategy: Strategy, method: str) -> bool:
@@ -43,13 +54,32 @@ def defines(strategy: Strategy, method: str) -> bool:
     return getattr(type(strategy), method) is not getattr(Strategy, method)
 
 
-def takes_only_self(member: object) -> bool:
-    """Whether a member of a class is a method that can be called without arguments."""
-    return isinstance(member, FunctionType) and member.__code__.co_argcount - len(member.__defaults__ or ()) == 1
+def answers(cls: type[Strategy | Game], inquiry: str) -> bool:
+    """Whether a class has its own version of an optional method, and does not use the name for something else."""
+    method = getattr(cls, inquiry)
+    if not isinstance(method, FunctionType) or method in (vars(Strategy).get(inquiry), vars(Game).get(inquiry)):
+        return False
+    return method.__code__.co_argcount - len(method.__defaults__ or ()) == 1
+
+
+def gives_probabilities(strategy: Strategy) -> bool:
+    """Whether it has the method, and no part of it has inherited that from a class which moves by another rule."""
+    return answers(type(strategy), "probabilities") and not any(map(_has_outdated_probabilities, walk(strategy)))
+
+
+def _has_outdated_probabilities(strategy: Strategy) -> bool:
+    cls = type(strategy)
+    author = next(base for base in cls.__mro__ if "probabilities" in vars(base))
+    if author is Strategy or not issubclass(author, Strategy):
+        return False
+    has_own_rule = author.act is not Strategy.act or author.pick is not Strategy.pick
+    return has_own_rule and (author.act is not cls.act or author.pick is not cls.pick)
 
 
 def children(strategy: Strategy) -> list[Strategy]:
-    """The strategies among a strategy's parameters."""
+    """The strategies among a strategy's parameters. Those of a trained one are given as they were before."""
+    if strategy._training:
+        return children(strategy._training.untrained)
     return [
         child for value in vars(strategy).values() if isinstance(value, _HOLDERS) for child in _strategies_in(value)
     ]
@@ -71,6 +101,8 @@ def _strategies_in(value: object) -> list[Strategy]:
 
 def why_unfit(strategy: Strategy, seat: Seat) -> str | None:
     """Why a strategy, or one that it holds, cannot play in a seat; None if it can."""
+    if training := strategy._training:
+        return _why_unlike(training.seat, seat) or why_unfit(training.untrained, seat)
     if not defines(strategy, "pick"):
         if not defines(strategy, "act"):
             return "it has no act method"
@@ -78,10 +110,22 @@ def why_unfit(strategy: Strategy, seat: Seat) -> str | None:
             return f"it takes each subset as one action, and {seat.n_picks} of {seat.n_sites} sites give too many"
     if reason := _find_misspelt_method(type(strategy)):
         return reason
+    if seat.shows_policy and not gives_probabilities(strategy):
+        return "expected feedback needs its mixed strategy, and it has no method probabilities() for that"
     for child in children(strategy):
-        if reason := why_unfit(child, seat):
+        if reason := why_unfit(child, dataclasses.replace(seat, shows_policy=False) if seat.shows_policy else seat):
             return f"it holds {child.label}, and {reason}"
     return strategy.fits(seat)
+
+
+def _why_unlike(trained_in: Seat, seat: Seat) -> str | None:
+    """Why what was learnt in one seat means nothing in another."""
+    if trained_in.role != seat.role and not (trained_in.symmetric and seat.symmetric):
+        return f"it was trained as the {trained_in.role}"
+    for size in ("n_sites", "picks", "n_contexts", "n_seats", "n_opponent_actions"):
+        if getattr(trained_in, size) != getattr(seat, size):
+            return f"it was trained in {trained_in.game_label}, whose seat has another {size}"
+    return None
 
 
 def _find_misspelt_method(cls: type) -> str | None:
@@ -100,6 +144,8 @@ def _find_misspelt_method(cls: type) -> str | None:
 def _copy_apart(template: Held) -> Held:
     """A deep copy in which a strategy that was given twice has become two."""
     strategy = copy.deepcopy(template)
+    if template._training:
+        return strategy
     for name in _changeable_constants(type(template)) - vars(template).keys():  # or all repetitions would share them
         setattr(strategy, name, copy.deepcopy(getattr(template, name)))
     for name, value in vars(template).items():

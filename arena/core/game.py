@@ -26,7 +26,8 @@ class Game(Parametrized):
 
     _kind = "game"
     _reserved = ("rng", "seats", "facts")
-    _entry_points = ("begin", "play", "retell", "settle", "update_swap_regret", "update_deviation_payoffs")
+    _inquiries = ("is_over",)
+    _entry_points = ("begin", "play", "retell", "settle", "update_swap_regret", "update_deviation_payoffs", "is_over")
     hindsight: ClassVar[bool] = False  # whether it keeps the ledgers' `gains`
     field: ClassVar[tuple[str, ...]] = ("learners", "uniform")  # who plays when the user names nobody
 
@@ -106,6 +107,10 @@ class Game(Parametrized):
         """Score one round: read each ledger's `action`, or `picks`, and `pay` it."""
         raise NotImplementedError("a game must define play()")
 
+    def is_over(self) -> bool:
+        """Whether the round that was just played is the last. With `stop_early=True`, the arena asks after each."""
+        return False
+
     def retell(self, ledger: Ledger, hits: Ints) -> float:
         """Show a seat the round as though it had those hits. Return the payoff it then believes; NaN if impossible."""
         return np.nan
@@ -117,7 +122,7 @@ class Game(Parametrized):
         """Bring `swap_regret` up to date."""
 
     def update_deviation_payoffs(self, ledgers: Sequence[Ledger]) -> None:
-        """With more than two seats: work out `deviation_payoffs` from the others' `shares`."""
+        """Work out `deviation_payoffs` from the others' `shares`: for over two seats, and for mixed strategies."""
 
     def _rules_key(self) -> str:
         """A text that is the same for equal games, however they are named or were entered."""

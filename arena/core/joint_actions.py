@@ -57,7 +57,7 @@ class JointActionCounts:
         # For each seat, action played and other action: what the other would have earned in those rounds.
         self.swap_starts = [0, *itertools.accumulate(size * size for size in shape)]
         self.swaps = np.zeros(self.swap_starts[-1])
-        self.row_chances = np.zeros(self.n_cells if len(shape) > 2 else 0)
+        self.row_chances = np.zeros(self.n_cells // min(shape))
 
     def add(self, cell: int, ledgers: Sequence[Ledger]) -> None:
         """Count a round."""
@@ -111,11 +111,13 @@ class JointActionCounts:
         n_rows = self._update_row_chances(seat, ledgers)
         means = ledgers[seat].deviation_payoffs
         for action in range(len(means)):
-            first = seat * self.n_cells + action
-            mean = 0.0
-            for row in range(n_rows):
-                mean += self.row_chances[row] * self.payoffs.faced[first + row * len(means)]
-            means[action] = mean
+            means[action] = 0.0
+        for row in range(n_rows):
+            chance = self.row_chances[row]
+            if chance != 0:
+                first = seat * self.n_cells + row * len(means)
+                for action in range(len(means)):
+                    means[action] += chance * self.payoffs.faced[first + action]
 
     def _update_row_chances(self, seat: int, ledgers: Sequence[Ledger]) -> int:
         """Returns the number of rows."""

@@ -51,6 +51,8 @@ class Seat:
     rounds: int | None = None  # None when the length is hidden
     noise: float = 0.0
     revealed: bool = True  # whether the game tells what other actions would have earned
+    expected: bool = False  # whether `turn.rewards` are earned against the others' mixed strategies, not their moves
+    shows_policy: bool = False  # whether another seat's rewards are earned against this one's mixed strategy
 
     def __post_init__(self) -> None:
         if not isinstance(self.options, Sized) or not 1 <= self.n_picks <= len(self.options):

@@ -1,9 +1,12 @@
 """The class that a strategy's author extends."""
 
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+import copy
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, SupportsIndex, TypeVar
 
 import numpy as np
 
+from arena.core.live_state import LiveState
 from arena.core.numerics import Floats, Ints
 from arena.core.seat import Seat
 from arena.core.subsets import Subsets
@@ -14,6 +17,14 @@ if TYPE_CHECKING:
     from arena.core.composition import SharedState
 
 Held = TypeVar("Held", bound="Strategy")
+
+
+class Training(NamedTuple):
+    """Where a trained strategy comes from. Its `members` are the strategies that it holds, and then itself."""
+
+    untrained: "Strategy"
+    seat: Seat
+    members: Sequence["Strategy"]
 
 
 class Strategy(Parametrized):
@@ -28,6 +39,8 @@ class Strategy(Parametrized):
     _entry_points = ("begin", "act", "pick", "observe", "report", *_inquiries)
     isolated: ClassVar[bool] = False  # whether it must play in a process that can be killed
     interactive: ClassVar[bool] = False  # whether it talks to a person, and so is asked for its moves at the terminal
+    _training: ClassVar[Training | None] = None  # of a player from `Results.trained`
+    _is_trained: ClassVar[bool] = False  # whether it is such a player, or is held by one
 
     if TYPE_CHECKING:
         rng: ClassVar[np.random.Generator]
@@ -81,3 +94,14 @@ class Strategy(Parametrized):
     def hold(self, strategy: Held, seat: Seat) -> Held:
         """In `start`: a started copy of a strategy, for this one to call."""
         return self._shared.start_copy(strategy, seat)
+
+    def _snapshot(self) -> Self:
+        return copy.deepcopy(self) if self._training else super()._snapshot()
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        return LiveState.of(self).build(type(self)) if self._training else super().__deepcopy__(memo)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        if self._training:
+            return LiveState.build, (LiveState.of(self), type(self))
+        return super().__reduce_ex__(protocol)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.core.numerics import Floats, Ints
-from arena.engine.metrics import GAPS, METRICS
+from arena.engine.metrics import GAPS
 from arena.engine.sample_points import SamplePoints
 
 SUM = 0
@@ -53,13 +53,15 @@ class Curves:
 
 @dataclass(frozen=True)
 class ResultArrays:
-    """A row of `records` and of `frequencies` for each repetition, and `curves` for each block."""
+    """The `curves` are by block. The other arrays have a row for each repetition, and NaN where nothing is kept."""
 
     records: Floats  # by row, seat and metric
     frequencies: Floats  # by row, and action or site of each seat in turn
+    recorded: Floats  # by row, recorded round and column of the `Recording`
+    moves: Floats  # by row, round, seat and what a `Transcript` keeps
     curves: Curves
 
-    @classmethod
-    def empty(cls, n_rows: int, n_sites: list[int], curves: Curves) -> "ResultArrays":
-        """Room for so many repetitions, in seats with so many actions or sites."""
-        return cls(np.empty((n_rows, len(n_sites), len(METRICS))), np.empty((n_rows, sum(n_sites))), curves)
+    @property
+    def by_row(self) -> dict[str, Floats]:
+        """The arrays that have a row for each repetition, by name."""
+        return {name: array for name, array in vars(self).items() if name != "curves"}

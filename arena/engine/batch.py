@@ -1,7 +1,7 @@
 """What the engine is given to play, and what it gives back."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,7 +14,11 @@ from arena.core.game import Game
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
 from arena.engine.arrays import Curves, ResultArrays
+from arena.engine.metrics import METRICS
+from arena.engine.noise import NEVER
+from arena.engine.recording import POLICY, Recording
 from arena.engine.sample_points import SamplePoints
+from arena.engine.transcript import numbers_per_move
 from arena.notes import Note
 from arena.specs.registry import is_built_in
 
@@ -34,6 +38,15 @@ class Job:
     is_geometric: bool
     points: SamplePoints
     game_key: int  # the first word of every stream's key
+    stops_early: bool = False
+    recording: Recording = field(default_factory=Recording)
+    kept_rounds: range = range(0)  # whose moves are kept
+    most_rounds: int = NEVER  # after which a repetition is broken off, though the players are not told
+
+    @property
+    def needs_policies(self) -> bool:
+        """Whether the players' probabilities are a part of the results."""
+        return POLICY in self.recording.names or any(seat.expected for seat in self.seats)
 
     @functools.cached_property
     def is_game_closed(self) -> bool:
@@ -42,15 +55,36 @@ class Job:
 
     def find_closed(self, blocks: "Blocks") -> NDArray[np.bool_]:
         """By block: whether the arena sees every source of chance that its game and its players have."""
-        is_closed = np.zeros(max(self.players) + 1, bool)
+        return np.asarray(self.by_seat(blocks, lambda player: self.is_game_closed and player.is_closed).all(axis=1))
+
+    def by_seat(self, blocks: "Blocks", question: Callable[[PlayerSource], bool]) -> NDArray[np.bool_]:
+        """By block and seat: the answer for its player."""
+        answers = np.zeros(max(self.players) + 1, bool)
         for player in np.unique(blocks.players).tolist():
-            is_closed[player] = self.is_game_closed and self.players[player].is_closed
-        return np.asarray(is_closed[blocks.players].all(axis=1))
+            answers[player] = question(self.players[player])
+        return np.asarray(answers[blocks.players])
+
+    def recorded_sizes(self, blocks: "Blocks") -> Ints:
+        """By block, owner and name: how many numbers are recorded."""
+        seated, seating = np.unique(blocks.players, return_inverse=True)
+        labels = [self.players[player].label for player in seated.tolist()]
+        return self.recording.sizes(labels, seating.reshape(blocks.players.shape))
 
     def empty_arrays(self, blocks: "Blocks", curves: Curves | None = None) -> ResultArrays:
         """Room for what these blocks give. It begins with a copy of the `curves` that they already have."""
         curves = curves.apply(np.copy) if curves else Curves.zeros(len(blocks), self.points, len(self.seats))
-        return ResultArrays.empty(blocks.n_repetitions, [seat.n_sites for seat in self.seats], curves)
+        return empty_arrays(blocks.n_repetitions, self.seats, self.recording, len(self.kept_rounds), curves)
+
+
+def empty_arrays(n_rows: int, seats: Sequence[Seat], recording: Recording, n_kept: int, curves: Curves) -> ResultArrays:
+    """Room for so many repetitions, with the moves of `n_kept` rounds each."""
+    return ResultArrays(
+        records=np.empty((n_rows, len(seats), len(METRICS))),
+        frequencies=np.empty((n_rows, sum(seat.n_sites for seat in seats))),
+        recorded=np.full((n_rows, *recording.shape), np.nan),
+        moves=np.full((n_rows, n_kept, len(seats), numbers_per_move(seats)), np.nan),
+        curves=curves,
+    )
 
 
 @dataclass(frozen=True, eq=False)

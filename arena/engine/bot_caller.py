@@ -3,6 +3,8 @@
 import ctypes
 import functools
 
+import numpy as np
+
 from arena.bots.checked import CheckedPlayer, as_action
 from arena.bots.function import FunctionBot
 from arena.core.composition import defines
@@ -24,7 +26,7 @@ _OBSERVE = "observe"
 def can_call_back(game: Game, seat: Seat) -> bool:
     """Whether all that a seat is told of a round fits in a `SharedTurn`. Only a matrix game's rewards never change."""
     is_plain = seat.picks is None and not seat.opponent_has_sites and seat.n_contexts == 1 and seat.reports_to is None
-    return is_plain and (type(game) is MatrixGame or not seat.sees_rewards)
+    return is_plain and not seat.expected and (type(game) is MatrixGame or not seat.sees_rewards)
 
 
 class BotCaller:
@@ -36,8 +38,15 @@ class BotCaller:
         self._bots = bots
         self._numbers = list(range(min(seat.n_actions, MAX_RECOGNISED)))
         self._as_action = functools.partial(as_action, seat=seat)
-        self._functions = self._start, self._renew_turn
-        self._link = Link(start=id(self._functions[0]), renew_turn=id(self._functions[1]), observe=id(_OBSERVE))
+        self._chances = np.zeros(seat.n_actions)
+        self._functions = {
+            "start": self._start,
+            "renew_turn": self._renew_turn,
+            "ask_chances": self._ask_chances,
+            "ask_converged": self._ask_converged,
+        }
+        functions = {name: id(function) for name, function in self._functions.items()}
+        self._link = Link(observe=id(_OBSERVE), chances=self._chances.ctypes.data, **functions)
         self._renew_turn()
 
     def make_player(self) -> CallbackPlayer:
@@ -54,17 +63,27 @@ class BotCaller:
     def _start(self) -> None:
         started = self._bots.start(self._seat.index)
         started.begin()
-        self._player = started.player
+        self.player = started.player
         if not self._link_directly():
-            self._link_methods(self._player, observer=self)
+            self._link_methods(self.player, observer=self)
+
+    def _ask_chances(self) -> int:
+        chances = self.player.probabilities()
+        if len(chances) != len(self._chances):
+            return 0
+        self._chances[:] = chances
+        return len(chances)
+
+    def _ask_converged(self) -> bool:
+        return self.player.has_converged()
 
     def observe(self, turn: Turn) -> None:
         """Show a turn to a player that needs watching, and call it directly once it no longer does."""
-        self._player.observe(turn)
+        self.player.observe(turn)
         self._link_directly()
 
     def _link_directly(self) -> bool:
-        player = self._player
+        player = self.player
         if isinstance(player, FunctionBot) and player.watch is None:
             self._link_function(player)
         elif isinstance(player, CheckedPlayer) and player.watch is None:

@@ -102,7 +102,7 @@ class BotStarter:
         else:
             self._restart_stream(seat)
             started = self._parts.start_player(source.instantiate(private), seat)
-            started.player = CheckedPlayer(started.player, job.seats[seat], watch)
+            started.player = CheckedPlayer(started.player, job.seats[seat], watch, job.needs_policies)
             self._classes[seat] = source, started, private
         if self._versions:
             started.player = SwitchingPlayer(started.player, seat, self._versions)

@@ -2,12 +2,14 @@
 
 import ctypes
 
+import numpy as np
+
 from arena.compiler import stubs
+from arena.compiler.types import WORD
+from arena.core.numerics import Floats
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.core.turn import Turn
-
-WORD = 8  # bytes
 
 
 class Link(ctypes.Structure):
@@ -27,6 +29,9 @@ class Link(ctypes.Structure):
         ("observe", ctypes.c_int64),  # the name of that method
         ("turn_fields", ctypes.c_int64),  # the address of the turn's fields
         ("renew_turn", ctypes.c_int64),  # a function that makes another turn, when the player has kept this one
+        ("ask_chances", ctypes.c_int64),  # a function that writes the probabilities, and returns how many there are
+        ("chances", ctypes.c_int64),  # the address at which it writes them
+        ("ask_converged", ctypes.c_int64),  # a function that returns whether the player has converged
     )
 
 
@@ -43,9 +48,10 @@ class CallbackPlayer(Strategy, compiled=True):
         self.link = Link.from_address(self.address)
         self.act_arguments = self.address + Link.actor.offset
         self.observe_arguments = self.address + Link.observer.offset
+        self.chances = np.zeros(seat.n_actions)
 
     def begin(self) -> None:
-        _call(self.link.start)
+        call(self.link.start)
 
     def act(self) -> int:
         link = self.link
@@ -66,6 +72,15 @@ class CallbackPlayer(Strategy, compiled=True):
                 return action
         return -1
 
+    def probabilities(self) -> Floats:
+        count = _ask(self.link.ask_chances)
+        for action in range(count):
+            self.chances[action] = stubs.load_float(self.link.chances + WORD * action)
+        return self.chances[:count]
+
+    def has_converged(self) -> bool:
+        return _ask(self.link.ask_converged) > 0
+
     def observe(self, turn: Turn) -> None:
         link = self.link
         if link.mine:
@@ -85,7 +100,7 @@ class CallbackPlayer(Strategy, compiled=True):
         references = stubs.load_word(link.turn)  # an object begins with the number of references to it
         stubs.Py_DecRef(_checked(stubs.PyObject_VectorcallMethod(link.observe, self.observe_arguments, 2, 0)))
         if stubs.load_word(link.turn) != references:
-            _call(link.renew_turn)
+            call(link.renew_turn)
 
 
 class CallbackHooks:
@@ -97,16 +112,24 @@ class CallbackHooks:
         self.after = after
 
     def begin_repetition(self) -> None:
-        _call(self.before)
+        call(self.before)
 
     def after_begin(self) -> None:
-        _call(self.between)
+        call(self.between)
 
     def end_repetition(self) -> None:
-        _call(self.after)
+        call(self.after)
 
 
-def _call(function: int) -> None:
+def _ask(function: int) -> int:
+    answer = _checked(stubs.PyObject_CallNoArgs(function))
+    number = stubs.PyLong_AsLongLong(answer)
+    stubs.Py_DecRef(answer)
+    return number
+
+
+def call(function: int) -> None:
+    """Call the function with that `id`, unless it is 0."""
     if function:
         stubs.Py_DecRef(_checked(stubs.PyObject_CallNoArgs(function)))
 

@@ -11,6 +11,7 @@ from arena.bots.sources import PlayerSource
 from arena.compiler import cache
 from arena.compiler.instance import CompiledObject
 from arena.compiler.layout import MemoryImage, Packed, class_fingerprint
+from arena.compiler.reading import PLACE_LENGTH
 from arena.compiler.rng import KeyedGenerator
 from arena.compiler.types import CannotCompile, LayoutChanged
 from arena.core.composition import walk
@@ -22,6 +23,8 @@ from arena.engine.bot_caller import BotCaller, can_call_back
 from arena.engine.bot_starter import BotStarter
 from arena.engine.callback import CallbackHooks
 from arena.engine.parts import LoopParts
+from arena.engine.probe import MemoryReader
+from arena.engine.recording import POLICY
 from arena.engine.seat_state import StartedPlayer
 from arena.engine.status import NO_SEAT
 from arena.notes import Note, interpreted
@@ -128,9 +131,12 @@ class CompiledRunner:
             self._status.seat = seat
             compiled = self.player(player, seat)
             self._status.seat = NO_SEAT  # compiling is not the player's time
-            return compiled.link()
+            factory = compiled.link()
+            self._locate_recorded(player, seat)
+            return factory
         except CannotCompile as reason:
-            if (player, seat) in self.called_back or not can_call_back(job.game, job.seats[seat]):
+            has_tried = (player, seat) in self.called_back
+            if has_tried or job.players[player].is_trusted or not can_call_back(job.game, job.seats[seat]):
                 self._status.seat = seat
                 raise
             if not isinstance(reason, StartFailed):
@@ -138,6 +144,43 @@ class CompiledRunner:
         self._status.seat = NO_SEAT
         self._call_back(player, seat)
         return self.link(player, seat)
+
+    def _locate_recorded(self, player: int, seat: int) -> Ints:
+        """By name: where a player's recorded attributes lie. One that stays in Python has none in machine code."""
+        recording = self._parts.job.recording
+        compiled = self._players[player, seat]
+        sizes = recording.player_sizes.get(self._parts.job.players[player].label)
+        if sizes is None or (player, seat) in self.called_back:
+            return np.zeros((len(recording.names), PLACE_LENGTH), np.int64)
+        return _locate_all(compiled, compiled.value.player, recording.names, sizes[seat])
+
+    def _make_reader(self, blocks: Blocks, arrays: ResultArrays) -> MemoryReader | None:
+        job = self._parts.job
+        python_reader = self._parts.make_reader(blocks, arrays)
+        if python_reader is None:
+            return None
+        sizes = job.recorded_sizes(blocks)
+        places = np.zeros((*sizes.shape, PLACE_LENGTH), np.int64)
+        places[:, -1] = _locate_all(self._match, self._match.value.game, job.recording.names, job.recording.game_sizes)
+        for seat, column in enumerate(blocks.players.T):
+            for player in np.unique(column).tolist():
+                places[column == player, seat] = self._locate_recorded(player, seat)
+
+        def read_called_back() -> None:
+            seated = enumerate(blocks.players[self._status.block].tolist())
+            seats = [seat for seat, player in seated if (player, seat) in self.called_back]
+            python_reader.read_players({seat: self._callers[seat][0].player for seat in seats})
+
+        self._read_called_back = read_called_back  # which must outlive its `id`
+        function = id(read_called_back) if self._calls_python(blocks) else 0
+        return MemoryReader(job.recording, sizes, places, arrays.recorded, self._status, function)
+
+    def read_back(self, player: int, seat: int) -> StartedPlayer:
+        """A compiled player as the last repetition has left it. It must not play here again."""
+        compiled = self._players[player, seat]
+        compiled.read_back()
+        started: StartedPlayer = compiled.value
+        return started
 
     def _link_players(self, blocks: Blocks) -> tuple[Ints, list[list[Packed]]]:
         """For each block and seat the place of its player, and for each seat the players in that order."""
@@ -163,7 +206,9 @@ class CompiledRunner:
         """The loop in memory."""
         hooks = CallbackHooks(*map(id, self._hooks)) if self._calls_python(blocks) else CallbackHooks()
         matches: Any = self._match.factory
-        loop = self._parts.build_loop(blocks, seating, arrays, matches, players, hooks)
+        loop = self._parts.build_loop(
+            blocks, seating, arrays, matches, players, hooks, self._make_reader(blocks, arrays)
+        )
         # The ledgers of a user's game are checked, and only checked code can read their arrays.
         return MemoryImage(loop, self._shared, checked=self._is_users_game)
 
@@ -187,6 +232,14 @@ class CompiledRunner:
         loop = self.prepare(blocks, arrays)
         self._bots.begin_batch(blocks, self.called_back)
         return cache.run(loop, self._calls_python(blocks))
+
+
+def _locate_all(compiled: CompiledObject, owner: object, names: Sequence[str], sizes: Sequence[int]) -> Ints:
+    places = np.zeros((len(names), PLACE_LENGTH), np.int64)
+    for index, (name, size) in enumerate(zip(names, sizes, strict=True)):
+        if size > 0 and name != POLICY:
+            places[index] = compiled.locate(owner, name)
+    return places
 
 
 def _start_watched(start: Callable[[], object], classes: Sequence[type], rng: KeyedGenerator) -> object:

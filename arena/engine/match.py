@@ -9,10 +9,14 @@ from arena.core.game import Game
 from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
+from arena.engine.early_end import EarlyEnd
+from arena.engine.policy import ExpectedRewards
 from arena.engine.seat_state import SeatState
 from arena.engine.status import NO_SEAT, LoopStatus, Stopped
 from arena.errors import IllegalMove
 from arena.specs.registry import is_built_in
+
+GOES_ON = -1
 
 
 class Streams:
@@ -31,11 +35,23 @@ class Streams:
         return drew
 
 
+def compares_policies(game: Game) -> bool:
+    """Whether a game tells what each action earns against mixed strategies."""
+    has_method = type(game).update_deviation_payoffs is not Game.update_deviation_payoffs
+    return has_method and game.hindsight and all(seat.n_contexts == 1 for seat in game.seats)
+
+
 class Match:
-    """A started game, and the state of each of its seats."""
+    """A started game, and the state of each of its seats. A part that is None is left out of the machine code."""
 
     def __init__(
-        self, game: Game, seats: Sequence[Seat], streams: Streams, contexts: Sequence[Ints], status: LoopStatus
+        self,
+        game: Game,
+        seats: Sequence[Seat],
+        streams: Streams,
+        contexts: Sequence[Ints],
+        status: LoopStatus,
+        stops_early: bool,
     ) -> None:
         self.status = status
         self.seats = tuple(
@@ -50,6 +66,12 @@ class Match:
         self.game = copy.deepcopy(game)
         vars(self.game)["rng"] = streams.game
         self.game.start(self.ledgers)
+        self.compares_policies = compares_policies(game)
+        self.showing = tuple(state for state, seat in zip(self.seats, seats, strict=True) if seat.shows_policy) or None
+        self.expected = (
+            tuple(ExpectedRewards(seat, self.ledgers[seat.index]) for seat in seats if seat.expected) or None
+        )
+        self.early_end = EarlyEnd(self.game, self.seats, status) if stops_early else None
 
     def play(self, first: int, last: int) -> None:
         """Play the rounds from `first` up to `last`."""
@@ -59,6 +81,8 @@ class Match:
             status.round = round_number
             if status.stop:
                 raise Stopped
+            if self.expected is not None:
+                self._expect_payoffs()
             for seat in seats:
                 status.seat = seat.index
                 seat.move(round_number)
@@ -71,11 +95,52 @@ class Match:
                 seat.player.observe(seat.turn)
         status.seat = NO_SEAT
 
+    def _expect_payoffs(self) -> None:
+        if self.showing is not None:
+            for seat in self.showing:
+                self.status.seat = seat.index
+                seat.require_policy()
+                seat.policy.set_shares(seat.ledger)
+        self.status.seat = NO_SEAT
+        self.game.update_deviation_payoffs(self.ledgers)
+
+    def begin_late_stretch(self) -> None:
+        """Note the totals from which the last stretch is measured, unless an early end moves it along."""
+        if self.early_end is None:
+            for seat in self.seats:
+                seat.meter.statistics.begin_late_stretch(seat.ledger)
+
+    def find_end(self, played: int, is_last: bool) -> int:
+        """If the match may end early, and ends now: the round at which its last stretch began. Else `GOES_ON`."""
+        if self.early_end is not None:
+            if is_last or self.early_end.has_come():
+                return self.early_end.late_start
+            self.early_end.go_on(self.ledgers, played)
+        return GOES_ON
+
+    def measure_policy_gaps(self) -> None:
+        """If all players give their mixed strategies: note what each seat gains by leaving its own."""
+        is_known = self.compares_policies
+        for seat in self.seats:
+            is_known = is_known and seat.gives_policy
+        for seat in self.seats:
+            self.status.seat = seat.index
+            is_known = is_known and seat.read_policy()
+            seat.policy.set_shares(seat.ledger)
+        self.status.seat = NO_SEAT
+        if is_known:
+            self.game.update_deviation_payoffs(self.ledgers)
+            for seat in self.seats:
+                seat.meter.policy_gap = seat.meter.statistics.gain_from_deviating(seat.ledger)
+
     def _score(self) -> None:
         if self.shows_moves:
             for seat in self.seats:
                 seat.see(self.ledgers[seat.index - 1])
         self.game.play(self.ledgers)
+        if self.expected is not None:
+            for rewards in self.expected:
+                rewards.show()
         if self.checks_payoffs:
             for seat in self.seats:
                 seat.check_payoff()

@@ -22,6 +22,7 @@ class Record(NamedTuple):
     late_nash_gap: float
     swap_regret: float
     pattern: float  # the evidence that the last moves were no independent draws
+    policy_gap: float  # the Nash gap of the mixed strategies at the end, where all players give theirs
     drew: float  # 1 if any random number was drawn in the repetition
 
 
@@ -44,7 +45,7 @@ class Gaps(NamedTuple):
 
 
 METRICS = Record._fields
-INTERNAL = ("nash_gap", "late_nash_gap", "swap_regret", "pattern", "drew")  # these serve the verdicts and intervals
+INTERNAL = ("nash_gap", "late_nash_gap", "swap_regret", "pattern", "policy_gap", "drew")  # for verdicts, intervals
 QUANTITIES = CurvePoint._fields
 THIN_QUANTITIES = QUANTITIES[:2]  # all that the curves of a large field keep
 GAPS = Gaps._fields
@@ -63,6 +64,7 @@ class SeatMeter:
         self.deception = 0.0  # how much more it believes to have earned than it has
         self.nash_gap = 0.0
         self.late_nash_gap = 0.0
+        self.policy_gap = math.nan
         self.total_at_point = 0.0
         self.optimal_at_point = 0.0
 
@@ -99,6 +101,7 @@ class SeatMeter:
             late_nash_gap=self.late_nash_gap,
             swap_regret=ledger.swap_regret,
             pattern=evidence_of_pattern(self.recent, opponent.recent) if self.shows_patterns else 0.0,
+            policy_gap=self.policy_gap,
             drew=float(drew),
         )
 

@@ -18,6 +18,11 @@ def waiting_time(chance: float, rng: Generator) -> int:
     return int(min(math.log(1.0 - rng.random()) / math.log1p(-chance), 2.0**61))
 
 
+def draw_length(mean: int, rng: Generator) -> int:
+    """The rounds of a match that is as likely to end after each."""
+    return 1 + waiting_time(1 / mean, rng)
+
+
 class Noise:
     """One seat's slips. It draws the rounds between them, so that a round without one costs nothing."""
 

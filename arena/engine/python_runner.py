@@ -38,9 +38,9 @@ class PythonRunner:
             {player: Maker(functools.partial(self._start, player, seat, stand_ins or {})) for player in set(column)}
             for seat, column in enumerate(blocks.players.T.tolist())
         ]
-        return self._parts.build_loop(
-            blocks, blocks.players, arrays, Maker(self._parts.start_match), players, self._bots
-        )
+        matches = Maker(self._parts.start_match)
+        reader = self._parts.make_reader(blocks, arrays)
+        return self._parts.build_loop(blocks, blocks.players, arrays, matches, players, self._bots, reader)
 
     def _start(self, player: int, seat: int, stand_ins: Mapping[int, StartedPlayer]) -> StartedPlayer:
         if seat in stand_ins:

@@ -1,28 +1,22 @@
 """Writes the curves during a repetition, and its records at the end."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.compiler.stubs import out_of_line
+from arena.compiler.types import in_place
 from arena.engine.arrays import SQUARES, SUM, ResultArrays
 from arena.engine.match import Match
 from arena.engine.metrics import Gaps, late_stretch
+from arena.engine.noise import NEVER
 from arena.engine.sample_points import SamplePoints
-
-
-def in_place(array: NDArray[Any]) -> Any:
-    """A view that machine code uses where it lies. An array itself would be copied into the loop's memory."""
-    return array.data
 
 
 class Recorder:
     """Follows one repetition at a time. The loop stops at each round that `next_stop` names, and calls `take_note`."""
 
     def __init__(self, points: SamplePoints, arrays: ResultArrays) -> None:
-        self.curve_rounds = in_place(points.curve_rounds.copy())
-        self.gap_rounds = in_place(points.gap_rounds.copy())
+        self.curve_rounds = in_place(np.append(points.curve_rounds, NEVER))
+        self.gap_rounds = in_place(np.append(points.gap_rounds, NEVER))
         self.n_quantities = len(points.quantities)
         self.records = in_place(arrays.records)
         self.frequencies = in_place(arrays.frequencies)
@@ -44,20 +38,22 @@ class Recorder:
     def next_stop(self, played: int) -> int:
         """After how many rounds there is next something to note."""
         stop = self.late_start if played < self.late_start else self.length
-        if self.curve_point < len(self.curve_rounds):
-            stop = min(stop, self.curve_rounds[self.curve_point])
-        return stop
+        return int(min(stop, self.curve_rounds[self.curve_point], self.gap_rounds[self.gap_point]))
+
+    def end_after(self, played: int, late_start: int) -> None:
+        """Make the round that was just played the last."""
+        self.length = played
+        self.late_start = late_start
 
     @out_of_line
     def take_note(self, match: Match, played: int) -> None:
         """Note whatever is due after so many rounds."""
         match.game.settle(match.ledgers)
         if played == self.late_start:
-            for seat in match.seats:
-                seat.meter.statistics.begin_late_stretch(seat.ledger)
-        if self.curve_point < len(self.curve_rounds) and played == self.curve_rounds[self.curve_point]:
+            match.begin_late_stretch()
+        if played == self.curve_rounds[self.curve_point]:
             self._note_curve_point(match, played)
-        if self.gap_point < len(self.gap_rounds) and played == self.gap_rounds[self.gap_point]:
+        if played == self.gap_rounds[self.gap_point]:
             self._note_gaps(match, played)
 
     def _note_curve_point(self, match: Match, played: int) -> None:
@@ -88,7 +84,7 @@ class Recorder:
     def finish(self, match: Match, row: int, drew: bool) -> None:
         """Write the records and the frequencies of a repetition that is over."""
         length = self.length
-        _update_nash_gaps(match, late_stretch(length), True)
+        _update_nash_gaps(match, length - self.late_start, True)
         for seat in match.seats:
             seat.meter.late_nash_gap = seat.meter.nash_gap
             seat.meter.recent.select(seat.meter.last_moves, length, late_stretch(length))

@@ -1,6 +1,7 @@
 """The rounds at which the loop notes its curves."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,15 +29,20 @@ class SamplePoints:
     thin: bool
 
     @classmethod
-    def choose(cls, game: Game, horizon: int, n_points: int | None, n_matches: int) -> "SamplePoints":
-        """By default there are so few points that noting them is a small part of the work."""
+    def choose(cls, game: Game, horizon: int, points: int | Sequence[int] | None, n_matches: int) -> "SamplePoints":
+        """`points` is their number, or their rounds. By default they are so few that noting them is little work."""
         spacing = min(max(20, 2 * game.payoffs[0].size), 200) if isinstance(game, MatrixGame) else 10
-        curve_rounds = _spread(horizon, n_points or min(MOST_POINTS, max(FEWEST_POINTS, horizon // spacing)))
+        usual_count = min(MOST_POINTS, max(FEWEST_POINTS, horizon // spacing))
+        curve_rounds = _spread(horizon, points if isinstance(points, int) else usual_count)
         doublings = horizon / 2.0 ** np.arange(max(4, math.floor(math.log2(horizon)) - 3))
         gap_rounds = np.unique(curve_rounds[np.searchsorted(curve_rounds, doublings)])
-        if n_matches > LARGE_FIELD:
-            return cls(gap_rounds[-THIN_POINTS:], gap_rounds[-THIN_POINTS:], thin=True)
-        return cls(curve_rounds, gap_rounds, thin=False)
+        is_large = n_matches > LARGE_FIELD
+        if is_large:
+            gap_rounds = gap_rounds[-THIN_POINTS:]
+            curve_rounds = gap_rounds
+        if isinstance(points, Sequence):
+            curve_rounds = np.array([number for number in points if number > 0] or [horizon])
+        return cls(curve_rounds, gap_rounds, thin=is_large)
 
     @property
     def quantities(self) -> tuple[str, ...]:

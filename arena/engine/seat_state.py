@@ -16,6 +16,7 @@ from arena.core.strategy import Strategy
 from arena.core.subsets import Subsets
 from arena.engine.metrics import SeatMeter
 from arena.engine.noise import NEVER, Noise
+from arena.engine.policy import Policy
 from arena.errors import IllegalMove, InputError
 
 _VACANT = Strategy()
@@ -27,13 +28,16 @@ class StartedPlayer:
     def __init__(self, template: Strategy, seat: Seat, rng: Generator, context: Ints) -> None:
         shared = SharedState(rng, context)
         self.player = shared.start_copy(template, seat)
+        self.template = PythonOnly(template)
         self.members = shared.members
+        self.is_trained = [member._is_trained for member in self.members]
         self.budget = _count_lies_allowed(self.player, self.members, seat)
 
     def begin(self) -> None:
-        """Let each member make the repetition's own draws."""
-        for member in self.members:
-            member.begin()
+        """Let each member make the repetition's own draws. One that is trained goes on with those that it has made."""
+        for index in range(len(self.members)):
+            if not self.is_trained[index]:
+                self.members[index].begin()
 
 
 def _count_lies_allowed(player: Strategy, members: Sequence[Strategy], seat: Seat) -> int:
@@ -54,6 +58,9 @@ class SeatState:
         self.ledger = Ledger(seat, seats[seat.index - 1].n_picks)
         self.turn = self.ledger.turn
         self.meter = SeatMeter(seat, self.ledger, hindsight)
+        self.policy = Policy(seat)
+        self.gives_policy = False
+        self.can_converge = False
         self.context = context
         self.noise = Noise(seat, rng)
         self.next_slip = NEVER
@@ -78,6 +85,16 @@ class SeatState:
         self.next_slip = self.noise.wait()
         self.context[0] = self.ledger.next_context
         started.begin()
+
+    def read_policy(self) -> bool:
+        """Ask the player for its mixed strategy in the coming round. Returns whether it gave one."""
+        self.context[0] = self.ledger.next_context
+        return self.policy.take(self.player.probabilities())
+
+    def require_policy(self) -> None:
+        """As `read_policy`, where the run cannot do without."""
+        if not self.read_policy():
+            raise IllegalMove("its probabilities() did not give a chance for each action, adding up to 1")
 
     def move(self, round_number: int) -> None:
         """Get the player's move, check it, and let noise replace it by another."""

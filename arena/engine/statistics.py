@@ -54,6 +54,29 @@ class Totals:
             self.plays[row, action] = plays[action]
             self.gains[row, action] = gains[action]
 
+    def copy(self, other: "Totals") -> None:
+        """Overwrite every row."""
+        for row in range(len(self.plays)):
+            self.enter(row, other.plays[row], other.gains[row])
+
+
+class Mark:
+    """A seat's totals at one moment: in all, and by context."""
+
+    def __init__(self, n_contexts: int, n_sites: int) -> None:
+        self.overall = Totals(1, n_sites)
+        self.by_context = Totals(n_contexts, n_sites)
+
+    def set(self, ledger: Ledger, by_context: Totals) -> None:
+        """Move it to the present."""
+        self.overall.enter(0, ledger.plays, ledger.gains)
+        self.by_context.copy(by_context)
+
+    def copy(self, other: "Mark") -> None:
+        """Move it to another mark."""
+        self.overall.copy(other.overall)
+        self.by_context.copy(other.by_context)
+
 
 class SeatStatistics:
     """Where a seat has contexts, a deviation may choose another move for each of them."""
@@ -63,9 +86,8 @@ class SeatStatistics:
         self.n_contexts = seat.n_contexts if hindsight and seat.n_contexts > 1 else 0
         self.n_picks = seat.n_picks
         self.best_move = BestMove(seat)
-        self.early = Totals(1, seat.n_sites)  # at the beginning of the last stretch
+        self.early = Mark(self.n_contexts, seat.n_sites)  # at the beginning of the last stretch
         self.by_context = Totals(self.n_contexts, seat.n_sites)
-        self.early_by_context = Totals(self.n_contexts, seat.n_sites)
         self.last_round = Totals(min(self.n_contexts, 1), seat.n_sites)
 
     def add_to_context(self, ledger: Ledger, context: int) -> None:
@@ -77,9 +99,7 @@ class SeatStatistics:
 
     def begin_late_stretch(self, ledger: Ledger) -> None:
         """Note the totals from which the last stretch of play is measured."""
-        self.early.enter(0, ledger.plays, ledger.gains)
-        for context in range(self.n_contexts):
-            self.early_by_context.enter(context, self.by_context.plays[context], self.by_context.gains[context])
+        self.early.set(ledger, self.by_context)
 
     def regret(self, ledger: Ledger) -> float:
         """How much more the best fixed move would have earned."""
@@ -96,9 +116,10 @@ class SeatStatistics:
     def update_shares(self, ledger: Ledger, rounds: int, late: bool) -> None:
         """Set the ledger's `shares` and `deviation_payoffs`, over all rounds or over the last stretch."""
         early = 1.0 if late else 0.0
+        before = self.early.overall
         for action in range(len(ledger.plays)):
-            ledger.shares[action] = (ledger.plays[action] - early * self.early.plays[0, action]) / rounds
-            ledger.deviation_payoffs[action] = (ledger.gains[action] - early * self.early.gains[0, action]) / rounds
+            ledger.shares[action] = (ledger.plays[action] - early * before.plays[0, action]) / rounds
+            ledger.deviation_payoffs[action] = (ledger.gains[action] - early * before.gains[0, action]) / rounds
 
     def nash_gap(self, ledger: Ledger, rounds: int, late: bool) -> float:
         """How much more the best move earns against the others' shares than the seat's own shares do."""
@@ -106,6 +127,10 @@ class SeatStatistics:
             return math.nan
         if self.n_contexts > 0:
             return max(0.0, self._gain_by_context(ledger.deviation_payoffs, late) / rounds)
+        return self.gain_from_deviating(ledger)
+
+    def gain_from_deviating(self, ledger: Ledger) -> float:
+        """The same, for a seat without contexts."""
         earned = 0.0
         for action in range(len(ledger.shares)):
             earned += ledger.shares[action] * ledger.deviation_payoffs[action]
@@ -114,15 +139,14 @@ class SeatStatistics:
     def _gain_by_context(self, gains: Floats, late: bool) -> float:
         """The total gain from the best move of each context. `gains` is overwritten."""
         early = 1.0 if late else 0.0
+        before = self.early.by_context
         gain = 0.0
         for context in range(self.n_contexts):
             picks = 0.0
             earned = 0.0
             for action in range(len(gains)):
-                plays = self.by_context.plays[context, action] - early * self.early_by_context.plays[context, action]
-                gains[action] = (
-                    self.by_context.gains[context, action] - early * self.early_by_context.gains[context, action]
-                )
+                plays = self.by_context.plays[context, action] - early * before.plays[context, action]
+                gains[action] = self.by_context.gains[context, action] - early * before.gains[context, action]
                 picks += plays
                 earned += plays * gains[action]
             if picks > 0:

@@ -26,6 +26,7 @@ class LoopStatus(ctypes.Structure):
         ("row", ctypes.c_int64),  # how many repetitions of the batch are done
         ("repetition", ctypes.c_int64),  # within the match
         ("round", ctypes.c_int64),
+        ("point", ctypes.c_int64),  # how often the repetition's values have been recorded
         ("seat", ctypes.c_int64),  # whose code is running
         ("line", ctypes.c_int64),  # of that code, where a worker has found it out
         ("drew", ctypes.c_int64),  # whether a player may have drawn from a generator that is not its stream

@@ -1,7 +1,8 @@
 """Seaborn figures. Each function returns a matplotlib `Figure`, and leaves pyplot and the global style alone."""
 
 from arena.figures.charts import heatmap, lines
-from arena.figures.dynamics import curves, evolution, gaps, simplex, sweep
+from arena.figures.dynamics import curves, evolution, gaps, sweep
+from arena.figures.inside import paths, recorded, simplex, square
 from arena.figures.standings import beliefs, frequencies, head_to_head, leaderboard
 
 __all__ = [
@@ -14,6 +15,9 @@ __all__ = [
     "heatmap",
     "leaderboard",
     "lines",
+    "paths",
+    "recorded",
     "simplex",
+    "square",
     "sweep",
 ]

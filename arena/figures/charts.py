@@ -20,6 +20,10 @@ MAX_LABELS = 50  # along a side of a heatmap
 GUIDE_DASHES = ("--", ":", "-.")
 
 
+class NothingToDraw(InputError):
+    """A figure's table is empty, as when every repetition ended before the first point of a curve."""
+
+
 def lines(
     table: pd.DataFrame,
     x: str,
@@ -65,7 +69,7 @@ def _check_table(table: pd.DataFrame, columns: Iterable[str | None]) -> None:
         if column is not None and column not in table:
             raise unknown("column", str(column), table.columns)
     if table.empty:
-        raise InputError("There is nothing to draw: the table has no rows.")
+        raise NothingToDraw("There is nothing to draw: the table has no rows.")
 
 
 def _split(table: pd.DataFrame, column: str | None) -> list[tuple[Hashable, pd.DataFrame]]:

@@ -1,20 +1,15 @@
 """Figures of how things change: over the rounds, along a sweep, and over generations."""
 
-from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
 from arena.errors import InputError
 from arena.evolution.evolve import Evolution
-from arena.figures.charts import MAX_FAINT_LINES, MAX_PANELS, lines
-from arena.figures.style import COLOURS, INK, add_legend, format_label, panels
+from arena.figures.charts import MAX_FAINT_LINES, lines
+from arena.figures.style import COLOURS
 from arena.ratings.board import ANY_ROLE
 
 if TYPE_CHECKING:
@@ -32,7 +27,6 @@ AXIS_LABELS = {
 }
 # By what is swept: the columns that tell the panels apart.
 SWEEP_FACETS = {"game": ["family", "opponent"], "player": ["game", "opponent"], "opponent": ["game", "family"]}
-TRIANGLE = np.array([[0, 0], [1, 0], [0.5, np.sqrt(0.75)]])
 
 
 def _guides(table: pd.DataFrame, quantity: str) -> dict[str, str]:
@@ -128,34 +122,3 @@ def evolution(evolved: Evolution) -> Figure:
     table = table.iloc[np.argsort(-peaks.to_numpy(), kind="stable")]
     panel = None if set(table.role) == {ANY_ROLE} else "role"
     return lines(table, "generation", "share", "player", panel, ylabel="share of the population")
-
-
-def simplex(
-    paths: Mapping[str, ArrayLike], corners: Sequence[object] = ("0", "1", "2"), equilibrium: ArrayLike | None = None
-) -> Figure:
-    """A triangle for each named path: rows of three probabilities, in order of time. A dot marks its end."""
-    handles: dict[str, Artist] = {}
-    shown = list(paths.items())[:MAX_PANELS]
-    with panels(len(shown), 2.75, 3) as (figure, axes):
-        for (name, path), ax in zip(shown, axes, strict=True):
-            if np.shape(path)[1:] != (3,):
-                raise InputError(f"The path {name!r} must have three probabilities in each row.")
-            _draw_triangle(ax, corners)
-            x, y = (np.asarray(path, float) @ TRIANGLE).T
-            sns.lineplot(x=x, y=y, sort=False, estimator=None, color=COLOURS[0], linewidth=0.9, ax=ax)
-            [handles["end of play"]] = ax.plot(x[-1], y[-1], "o", color=COLOURS[1], zorder=5)
-            if equilibrium is not None:
-                point = np.asarray(equilibrium) @ TRIANGLE
-                [handles["Nash equilibrium"]] = ax.plot(*point, "+", color=INK, markersize=12, zorder=4)
-            ax.set(aspect="equal", xlim=(-0.15, 1.15), ylim=(-0.12, 1.0))
-            ax.set_title(format_label(name, 30, lines=2))
-            ax.set_axis_off()
-        add_legend(figure, handles)
-    return figure
-
-
-def _draw_triangle(ax: Axes, corners: Sequence[object]) -> None:
-    ax.fill(*TRIANGLE.T, facecolor="#F6F6F6", edgecolor=INK, linewidth=0.8)
-    just_outside = TRIANGLE * 1.14 - [0.07, 0.05]
-    for corner, (x, y) in zip(corners, just_outside, strict=True):
-        ax.text(x, y, format_label(corner, 12), ha="center", va="center")

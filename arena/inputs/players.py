@@ -14,6 +14,7 @@ from arena.bots.sources import FunctionSource, PlayerSource, StrategySource
 from arena.core.game import Game
 from arena.core.strategy import Strategy
 from arena.errors import InputError, unknown
+from arena.inputs import saved_players
 from arena.notes import LeftOut
 from arena.specs import registry
 from arena.specs.parser import Spec, parse
@@ -87,7 +88,7 @@ def _players_from_text(text: str, left_out: list[LeftOut]) -> list[Entry]:
         return [Entry(_build(Spec(member)), optional=True) for member in groups[name]]
     if name in registry.registered("strategy"):
         return [Entry(_build(Spec(name)))]
-    looks_like_path = re.fullmatch(r"[^(]*([/\\][^(]*|\.py)", name, re.IGNORECASE)
+    looks_like_path = re.fullmatch(r"[^(]*([/\\][^(]*|\.py|\.json)", name, re.IGNORECASE)
     if name and (os.path.exists(text) or looks_like_path):  # noqa: PTH110 (a spec may be too long for Path)
         return _files(Path(text), left_out)
     if library := re.fullmatch(r"(\w+):(.*)", name):
@@ -113,6 +114,8 @@ def _players_from_library(library: str, name: str, text: str) -> list[Entry]:
 
 def _files(path: Path, left_out: list[LeftOut]) -> list[Entry]:
     if not path.is_dir():
+        if path.suffix.lower() == saved_players.SUFFIX:
+            return [Entry(saved_players.read_player(path))]
         if path.exists() and path.suffix.lower() != ".py":
             raise InputError(f"{path} cannot enter as a player: a bot is a .py file.")
         return [Entry(BotFile(path))]

@@ -38,7 +38,7 @@ class ProcessExecutor:
 
     def __init__(self, options: ExecutionOptions, contains: bool, watches_files: bool) -> None:
         self.status = new_status()
-        self._options = options
+        self.options = options
         self._contains = contains
         self._watches_files = watches_files
         self._worker: Worker | None = None
@@ -78,7 +78,7 @@ class ProcessExecutor:
     def _audit(self, batch: Batch, cause: Cause | None) -> BatchResult:
         """What an earlier bot left in the process must not get this one blamed: the fault has to recur in a new one."""
         self._end_worker()
-        share = self._options.memory_limit * GIGABYTE / (len(self.job.job.seats) + 1)
+        share = self.options.memory_limit * GIGABYTE / (len(self.job.job.seats) + 1)
         result, _ = self.call(tasks.audit, batch, share if cause == "memory" else None, patience=AUDIT_PATIENCE)
         if result.fault:
             self._end_worker()
@@ -103,7 +103,7 @@ class ProcessExecutor:
             self._send_job(worker)
             worker.status.rewind()
             worker.status.line = 0
-            return worker.call(task, [batch, *arguments], Watchdog(self._options, find_contained, patience)), None
+            return worker.call(task, [batch, *arguments], Watchdog(self.options, find_contained, patience)), None
         except WorkerDied as death:
             self._worker = None
             if worker.status.seat == NO_SEAT:
@@ -126,7 +126,7 @@ class ProcessExecutor:
             worker = self._living_worker()
             found: tasks.Discovery | BatchResult
             try:
-                found = worker.call(tasks.discover, [file, seats], Watchdog(self._options, lambda position: file))
+                found = worker.call(tasks.discover, [file, seats], Watchdog(self.options, lambda position: file))
             except WorkerDied as death:
                 found = _blame(file, death, worker.status)
                 is_sure = is_sure or death.cause == "time"

@@ -80,7 +80,7 @@ class BlockQueue:
     def take(self, repetitions: float, n_executors: int) -> Ints:
         """The next blocks in line: about that many repetitions, but fewer at the end, so that all end together."""
         arrays = self.tally.arrays
-        most_repetitions = MAX_BATCH_NUMBERS / (arrays.records[0].size + arrays.frequencies[0].size)
+        most_repetitions = MAX_BATCH_NUMBERS / sum(array[0].size for array in arrays.by_row.values())
         most_blocks = 1 + MAX_BATCH_NUMBERS // arrays.curves.numbers_per_block
         with self._lock:
             start = self._position

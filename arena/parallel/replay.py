@@ -1,114 +1,53 @@
-"""One repetition, move by move. Nothing is logged during a tournament: its streams let any part be played again."""
+"""One repetition, move by move. A tournament need keep no moves: its streams let any part be played again."""
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
-
-import numpy as np
+import dataclasses
+from collections.abc import Mapping
 
 from arena.bots.sources import PlayerSource
-from arena.core.seat import Seat
-from arena.engine.batch import Batch, BatchResult
-from arena.engine.match import Match
+from arena.core.numerics import Floats
+from arena.engine.batch import Batch, BatchResult, Job
+from arena.engine.bot_caller import can_call_back
 from arena.engine.runner import Runner
 from arena.errors import InputError
 from arena.notes import Note
-from arena.parallel.pickling import PickledJob
-from arena.parallel.placement import is_contained
+from arena.parallel import single_match
 from arena.parallel.pool import WorkerPool
 from arena.parallel.run_log import RunLog
-from arena.parallel.tasks import WorkerState
-from arena.parallel.terminal import People
+from arena.parallel.terminal import TerminalExecutor
 from arena.scheduling.schedule import Schedule
 
 MAX_ROUNDS = 1_000_000
-
-
-class Move(NamedTuple):
-    """One seat in one round. `told` names the sites that the seat was told it had hit."""
-
-    round: int
-    role: str
-    player: str
-    action: str
-    payoff: float
-    believed_payoff: float
-    lie: bool
-    told: str | None
+WORTH_COMPILING = 200_000  # rounds
 
 
 def replay_moves(
     schedule: Schedule,
     players: Mapping[str, PlayerSource],
     repetition: int,
-    until: int | None,
+    rounds: range,
     pool: WorkerPool,
     log: RunLog,
-) -> list[Move]:
-    """The moves of the schedule's one match before the round `until`. A disqualifying fault ends them, with a note."""
-    if min(until or schedule.settings.rounds, schedule.settings.rounds) > MAX_ROUNDS:
-        raise InputError(f"A replay shows at most {MAX_ROUNDS:,} rounds; stop it earlier with until.")
-    job = schedule.make_job(players)
-    first = np.array([repetition])
-    batch = Batch(schedule.make_blocks(np.array([0]), first, first + 1), curves=None, compiled=False)
-    contained = {index for index, player in job.players.items() if is_contained(player, pool.options.on_fault)}
-    if contained and not any(player.interactive for player in job.players.values()):
-        executor = pool.plain[0]  # so that what the players print is shown
-        executor.job = PickledJob(job, contained)
-        reply, _ = executor.call(_log_moves_in_worker, batch, until)
-        moves, result = ([], reply) if isinstance(reply, BatchResult) else reply
-    else:
-        moves, result = _log_moves(Runner(job), batch, until)
+) -> Floats | None:
+    """The transcript of some rounds of the schedule's one match. A disqualifying fault ends it, with a note."""
+    if len(rounds) > MAX_ROUNDS:
+        raise InputError(f"A replay shows at most {MAX_ROUNDS:,} rounds; choose fewer with start and until.")
+    job = dataclasses.replace(schedule.make_job(players), kept_rounds=rounds, most_rounds=rounds.stop)
+    compiled = rounds.stop > WORTH_COMPILING and pool.options.engine != "python" and _can_compile(job)
+    batch = single_match.make_batch(schedule, repetition, compiled)
+    moves, result = single_match.run_task(_play, job, batch, pool.plain[0])  # whose players may print
     log.raise_if_fatal(result, players)
     if result.fault:
         log.tell(Note("dropped", f"The match ends with a fault of {result.fault}"))
     return moves
 
 
-def _log_moves_in_worker(state: WorkerState, batch: Batch, until: int | None) -> tuple[list[Move], BatchResult]:
-    moves, result = _log_moves(state.runner, batch, until)
-    return moves, state.prepare_reply(result)
+def _can_compile(job: Job) -> bool:
+    can_call = all(can_call_back(job.game, seat) for seat in job.seats)
+    return job.game.compiled and all(player.asks_for_compiling or can_call for player in job.players.values())
 
 
-def _log_moves(runner: Runner, batch: Batch, until: int | None) -> tuple[list[Move], BatchResult]:
-    labels = [runner.job.players[player].label for player in batch.blocks.players[0].tolist()]
-    people = People(runner, batch)
-    stepped = people.match
-    moves: list[Move] = []
-    try:
-        people.reset(int(batch.blocks.first[0]))
-        while not stepped.is_over and stepped.round != until:
-            before = [(state.meter.lies, state.meter.deception) for state in stepped.match.seats]
-            people.step()
-            for seat in runner.job.seats:
-                moves.append(_describe_move(stepped.match, seat, labels[seat.index], *before[seat.index]))
-    except BaseException as error:
-        return moves, runner.blame(error, batch.blocks)
-    finally:
-        stepped.close()
-    return moves, BatchResult()
-
-
-def _describe_move(match: Match, seat: Seat, label: str, lies_before: int, deception_before: float) -> Move:
-    state = match.seats[seat.index]
-    ledger = state.ledger
-    is_lie = state.meter.lies > lies_before
-    told = None
-    for reporter in match.seats:
-        if reporter.seat.value.reports_to == seat.index:
-            hits = reporter.told if is_lie else ledger.hits
-            told = _name_sites(seat, ledger.picks[hits > 0])
-    believed = float(state.turn.payoff)
-    return Move(
-        round=state.turn.round,
-        role=seat.role,
-        player=label,
-        action=_name_sites(seat, ledger.picks if seat.picks else [ledger.action]),
-        payoff=believed - (state.meter.deception - deception_before),
-        believed_payoff=believed,
-        lie=is_lie,
-        told=told,
-    )
-
-
-def _name_sites(seat: Seat, sites: Iterable[int]) -> str:
-    return "+".join(seat.options[site] for site in sorted(sites))
+def _play(runner: Runner, batch: Batch) -> tuple[Floats | None, BatchResult]:
+    has_person = any(player.interactive for player in runner.job.players.values())
+    result = TerminalExecutor(runner).play(batch) if has_person else runner.play(batch)
+    moves = None if result.arrays is None else result.arrays.moves[0]
+    return moves, dataclasses.replace(result, arrays=None)

@@ -1,5 +1,7 @@
 """Plays the matches in which a person takes part."""
 
+import dataclasses
+
 import numpy as np
 
 from arena.bots.seeding import PrivateRandom
@@ -59,7 +61,7 @@ class TerminalExecutor:
                 while not people.match.is_over:
                     people.step()
         except BaseException as error:
-            return self._runner.blame(error, batch.blocks)
+            return dataclasses.replace(self._runner.blame(error, batch.blocks), arrays=people.match.arrays)
         finally:
             people.match.close()
         return BatchResult(done=1, arrays=people.match.arrays)

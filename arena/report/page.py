@@ -67,14 +67,19 @@ def _isolate_right_to_left(text: str) -> str:
     return re.sub(r"[\u0590-\u08ff](?:[ _]?[\u0590-\u08ff])*", "\u2068\\g<0>\u2069", text)
 
 
-def _embed_figure(draw: Callable[[], "Figure"]) -> str:
-    """A figure as an SVG in a data address. Its text stays text, so that the browser's fonts show every script."""
+def _embed_figure(draw: Callable[[], "Figure"]) -> str | None:
+    """A figure, unless it is empty, as an SVG in a data address. Its text stays text, which shows in every script."""
     import matplotlib as mpl
+
+    from arena.figures.charts import NothingToDraw
 
     image = io.BytesIO()
     with warnings.catch_warnings(), mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "arena"}):
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        draw().savefig(image, format="svg", metadata={"Date": None})
+        try:
+            draw().savefig(image, format="svg", metadata={"Date": None})
+        except NothingToDraw:
+            return None
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
 
 

@@ -12,8 +12,10 @@ from matplotlib.figure import Figure
 from arena import figures
 from arena.analysis.frequencies import at_a_glance
 from arena.analysis.matches import has_liar, measure, particulars
+from arena.engine.recording import POLICY
 from arena.errors import InputError
 from arena.figures.charts import MAX_PANELS
+from arena.figures.inside import has_paths
 from arena.scheduling.tally import GameResult
 
 if TYPE_CHECKING:
@@ -73,6 +75,8 @@ def _of_game(results: "Results") -> Iterator[Section]:
     if has_rivals and has_opponents:
         yield _head_to_head(results, leaderboard)
     yield _over_time(results, result, has_regret=has_regret)
+    if result.schedule.recording.widths.any():
+        yield _recorded(results, result)
     if result.schedule.is_large:
         return
     if has_liar(result) and leaderboard.lies.any():
@@ -116,6 +120,16 @@ def _over_time(results: "Results", result: GameResult, *, has_regret: bool) -> S
     return Section("Over time", guide, curves)
 
 
+def _recorded(results: "Results", result: GameResult) -> Section:
+    recording = result.schedule.recording
+    sizes = recording.sizes(result.schedule.labels, result.schedule.seating)
+    names = [name for index, name in enumerate(recording.names) if sizes[..., index].any()]
+    charts = {f"{name} over time": partial(figures.recorded, results, name) for name in names}
+    if POLICY in (result.schedule.settings.record or ()) and has_paths(result):
+        charts["Mixed strategies in the first repetition"] = partial(figures.paths, results)
+    return Section("Recorded values", "Means over the repetitions, with 95% bands, in the first matches.", charts)
+
+
 def _lies(results: "Results") -> Section:
     guide = "Scores are always the true ones; a seeker that is lied to believes otherwise."
     return Section("Lies", guide, {"True against believed payoff": partial(figures.beliefs, results)})
@@ -138,6 +152,8 @@ def _matches(results: "Results", result: GameResult) -> Section:
 def _convergence(results: "Results") -> Section:
     columns = ["player", "opponent", "verdict", "nash_gap", "cce_gap", "ce_gap", "late_nash_gap", "explanation"]
     verdicts = results.convergence(quick=True)
+    if verdicts.policy_gap.notna().any():
+        columns.insert(-1, "policy_gap")
     guide = (
         "Each repetition's average play is judged on its own, in the one-shot game; play that is no equilibrium of "
         "that may still be one of the repeated game. A verdict holds in at least 90% of the repetitions, within 2% "

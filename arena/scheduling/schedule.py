@@ -14,18 +14,24 @@ import psutil
 from numpy.typing import NDArray
 
 from arena.bots.sources import PlayerSource
+from arena.compiler.rng import KeyedGenerator
 from arena.core.game import Game
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
 from arena.engine.arrays import Curves
 from arena.engine.batch import Blocks, Job
 from arena.engine.metrics import METRICS
+from arena.engine.noise import draw_length
+from arena.engine.recording import Recording
 from arena.engine.sample_points import SamplePoints
+from arena.engine.transcript import numbers_per_move
 from arena.errors import InputError
 from arena.scheduling.settings import MatchSettings
 
 MAX_MATCHES = 5_000_000
 MAX_NUMBERS = 10**9  # that the results of one game keep, at 8 bytes each
+MAX_RECORDED = 20_000_000  # numbers, each of which is a row of a table
+MAX_KEPT = 10**8  # numbers, in the moves that are kept
 COPIES_IN_ANALYSIS = 2  # the memory of a leaderboard and its findings, over that of the results
 SURELY_FREE = 10**8  # bytes
 MAX_ROUNDS = 10**13  # in all matches of one game
@@ -45,6 +51,8 @@ class Schedule:
     seating: Ints
     pooled: bool
     points: SamplePoints
+    recording: Recording = dataclasses.field(default_factory=Recording)
+    kept_rounds: int = 0  # for how many of each repetition's rounds the moves have room
 
     def check_size(self) -> None:
         """Refuse a job that is past the limits."""
@@ -52,6 +60,7 @@ class Schedule:
         job = f"{len(self.seating):,} matches of {self.settings.repetitions:,} repetitions"
         if rows * self.settings.rounds > MAX_ROUNDS:
             raise InputError(f"{job} and {self.settings.rounds:,} rounds pass the limit of {MAX_ROUNDS:.0e} rounds.")
+        self._check_recording(rows, job)
         numbers = rows * (len(self.seats) * len(METRICS) + self.n_options)
         curve_numbers = Curves.zeros(1, self.points, len(self.seats)).numbers_per_block
         if numbers > MAX_NUMBERS or numbers + self.n_blocks * curve_numbers > MAX_NUMBERS:
@@ -64,6 +73,43 @@ class Schedule:
                 f"The results of {job} need about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free; "
                 "ask for fewer of either."
             )
+
+    def _check_recording(self, rows: int, job: str) -> None:
+        n_points, n_columns = self.recording.shape
+        if rows * n_points * n_columns > MAX_RECORDED:
+            raise InputError(
+                f"Recording {n_columns:,} numbers at {n_points:,} points in {job} passes the limit of "
+                f"{MAX_RECORDED:,} numbers; ask for fewer points, repetitions or names."
+            )
+
+    def with_room_for_moves(self) -> "Schedule":
+        """The schedule that keeps every move, of the longest repetition too."""
+        repetitions = self.settings.repetitions
+        limit = MAX_KEPT // (len(self.seats) * numbers_per_move(self.seats))
+        room = limit // (len(self.seating) * repetitions)
+        if self.settings.rounds > room or (longest := max(map(self.length_of, range(repetitions)))) > room:
+            raise InputError(
+                f"The moves of {self.game.label} can be kept for {limit:,} rounds in all, and these matches have more. "
+                "Ask for fewer; a replay of players that are repeatable needs no kept moves."
+            )
+        return dataclasses.replace(self, kept_rounds=longest)
+
+    def length_of(self, repetition: int) -> int:
+        """The rounds of a repetition of any match, unless it is stopped early."""
+        if self.settings.length != "geometric":
+            return self.settings.rounds
+        stream = KeyedGenerator()
+        stream.restart(self._game_key, 0, repetition)
+        return draw_length(self.settings.rounds, stream)
+
+    @functools.cached_property
+    def _game_key(self) -> int:
+        return _key(f"{self.settings.seed} {self.game._rules_key()}")
+
+    def without_extras(self) -> "Schedule":
+        """The same play, of which no values and no moves are kept."""
+        settings = dataclasses.replace(self.settings, record=None, keep_moves=False)
+        return dataclasses.replace(self, settings=settings, recording=Recording(), kept_rounds=0)
 
     @property
     def n_options(self) -> int:
@@ -123,7 +169,10 @@ class Schedule:
             rounds=settings.rounds,
             is_geometric=settings.length == "geometric",
             points=self.points,
-            game_key=_key(f"{settings.seed} {self.game._rules_key()}"),
+            game_key=self._game_key,
+            stops_early=settings.stop_early,
+            recording=self.recording,
+            kept_rounds=range(self.kept_rounds),
         )
 
     def make_blocks(self, matches: Ints, first: Ints, last: Ints) -> Blocks:

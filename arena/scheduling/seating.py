@@ -110,7 +110,9 @@ def _schedule(
             raise InputError(f"No player fits the {seat.role} of {game.label}; enter one for that role.")
     labels = tuple(sorted(set().union(*candidates)))
     index = {label: place for place, label in enumerate(labels)}
-    alike = len({seat.feedback for seat in seats}) == 1 and all(here == candidates[0] for here in candidates)
+    alike = len({(seat.feedback, seat.expected) for seat in seats}) == 1 and all(
+        here == candidates[0] for here in candidates
+    )
     pooled = game.symmetric and alike and not by_role
     if edges is None:
         seating = pairings([sorted(map(index.__getitem__, here)) for here in candidates], pooled)
@@ -122,7 +124,7 @@ def _schedule(
     points = SamplePoints.choose(game, settings.horizon, settings.points, len(seating))
     schedule = Schedule(game, seats, settings, labels, seating, pooled, points)
     schedule.check_size()
-    return schedule
+    return schedule.with_room_for_moves() if settings.keep_moves else schedule
 
 
 def read_edges(edges: Any) -> list[tuple[str, str]]:

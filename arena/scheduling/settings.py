@@ -11,10 +11,12 @@ import numpy as np
 
 from arena.core.game import Game
 from arena.core.ledger import Ledger
-from arena.core.seat import Feedback, Seat
+from arena.core.matrix_game import MatrixGame
+from arena.core.seat import Seat
 from arena.errors import InputError, unknown
-from arena.specs.parameters import Interval, Positive, Probability, validate
+from arena.specs.parameters import Count, Interval, Positive, Probability, validate
 
+MAX_POINTS = 10_000
 Length = Literal["fixed", "hidden", "geometric"]
 Engine = Literal["auto", "compiled", "python"]
 OnFault = Literal["raise", "disqualify"]
@@ -38,7 +40,26 @@ class MatchSettings(ValidatedDataclass):
     noise: Probability = 0.0
     length: Length = "fixed"
     feedback: Any = None
-    points: Annotated[int, Interval(1, 10_000)] | None = None
+    points: Annotated[int, Interval(1, MAX_POINTS)] | list[Count] | None = None
+    record: str | list[str] | None = None
+    stop_early: bool = False
+    keep_moves: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        names = [self.record] if isinstance(self.record, str) else self.record or ()
+        object.__setattr__(self, "record", list(dict.fromkeys(name.strip() for name in names)) or None)
+        if isinstance(self.points, list):
+            object.__setattr__(self, "points", sorted(set(self.points)))
+            if not 1 <= len(self.points) <= MAX_POINTS:
+                raise InputError(f"points must list from 1 to {MAX_POINTS:,} rounds, not {len(self.points):,}.")
+            if self.length != "geometric" and max(self.points) > self.rounds:
+                raise InputError(f"points lists round {max(self.points):,}, but a match has only {self.rounds:,}.")
+
+    @property
+    def lengths_vary(self) -> bool:
+        """Whether some repetitions may be longer than others."""
+        return self.length == "geometric" or self.stop_early
 
     @property
     def horizon(self) -> int:
@@ -53,18 +74,29 @@ class MatchSettings(ValidatedDataclass):
             raise unknown("role in feedback", str(role), roles)
         if reason := game.fits(None if self.length == "geometric" else self.rounds):
             raise InputError(f"{game.label} cannot be played so: {reason}.")
-        seats = []
-        for seat, revealed in zip(game.seats, _revealed(game), strict=True):
-            feedback = validate("feedback", wanted.get(seat.role) or seat.feedback, Feedback)
-            if feedback == "full" and seat.feedback != "full":
-                raise InputError(f"{game.label} gives the {seat.role} bandit feedback, which cannot be made full.")
-            rounds = self.rounds if self.length == "fixed" else None
-            seats.append(
-                dataclasses.replace(
-                    seat, feedback=feedback, rounds=rounds, noise=self.noise, game_label=game.label, revealed=revealed
-                )
+        kinds = [_choose_feedback(game, seat, wanted.get(seat.role)) for seat in game.seats]
+        return tuple(
+            dataclasses.replace(
+                seat,
+                feedback="bandit" if kind == "bandit" else "full",
+                rounds=self.rounds if self.length == "fixed" else None,
+                noise=self.noise,
+                game_label=game.label,
+                revealed=revealed,
+                expected=kind == "expected",
+                shows_policy="expected" in kinds[: seat.index] + kinds[seat.index + 1 :],
             )
-        return tuple(seats)
+            for seat, kind, revealed in zip(game.seats, kinds, _revealed(game), strict=True)
+        )
+
+
+def _choose_feedback(game: Game, seat: Seat, wanted: object) -> str:
+    kind: str = validate("feedback", wanted or seat.feedback, Literal["full", "bandit", "expected"])
+    if kind != "bandit" and seat.feedback != "full":
+        raise InputError(f"{game.label} gives the {seat.role} bandit feedback, which cannot be made {kind}.")
+    if kind == "expected" and not isinstance(game, MatrixGame):
+        raise InputError(f"Expected feedback needs a table of payoffs, and {game.label} has none.")
+    return kind
 
 
 def _revealed(game: Game) -> list[bool]:

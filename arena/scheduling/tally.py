@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from arena.core.numerics import Floats, Ints
 from arena.engine.arrays import Curves, ResultArrays, Selection
+from arena.engine.batch import empty_arrays
 from arena.engine.metrics import METRICS
 from arena.scheduling.schedule import Schedule
 
@@ -26,11 +27,9 @@ class Tally:
         self.schedule = schedule
         self.done = np.zeros(schedule.n_blocks, np.int64)
         self.engines = np.zeros(schedule.n_blocks, np.int64)  # as places in `ENGINES`
-        self.arrays = ResultArrays.empty(
-            len(schedule.seating) * schedule.settings.repetitions,
-            [seat.n_sites for seat in schedule.seats],
-            Curves.zeros(schedule.n_blocks, schedule.points, len(schedule.seats)),
-        )
+        n_rows = len(schedule.seating) * schedule.settings.repetitions
+        curves = Curves.zeros(schedule.n_blocks, schedule.points, len(schedule.seats))
+        self.arrays = empty_arrays(n_rows, schedule.seats, schedule.recording, schedule.kept_rounds, curves)
 
     def pending(self) -> Ints:
         """The blocks that are not whole."""
@@ -50,8 +49,8 @@ class Tally:
     def enter(self, blocks: Ints, skipped: Ints, counts: Ints, arrays: ResultArrays, engines: int | Ints) -> None:
         """Take in some repetitions of these blocks. The curves hold the `skipped` ones too."""
         rows = self.rows(blocks, skipped, counts)
-        self.arrays.records[rows] = arrays.records[: len(rows)]
-        self.arrays.frequencies[rows] = arrays.frequencies[: len(rows)]
+        for name, array in arrays.by_row.items():
+            self.arrays.by_row[name][rows] = array[: len(rows)]
         self.arrays.curves[blocks] = arrays.curves[: len(blocks)]
         self.engines[blocks] = np.where(skipped > 0, self.engines[blocks], 0) | engines
         self.done[blocks] = skipped + counts
@@ -61,15 +60,14 @@ class Tally:
         n_matches = len(self.schedule.seating)
 
         def by_match(array: Floats) -> Floats:
-            return array.reshape(n_matches, -1, *array.shape[1:])
+            return array.reshape(n_matches, len(array) // n_matches, *array.shape[1:])
 
         def sum_blocks(array: Floats) -> Floats:
             return array if len(array) == n_matches else np.asarray(by_match(array).sum(axis=1))
 
         result = GameResult(
             self.schedule,
-            records=by_match(self.arrays.records),
-            frequencies=by_match(self.arrays.frequencies),
+            **{name: by_match(array) for name, array in self.arrays.by_row.items()},
             curves=self.arrays.curves.apply(sum_blocks),
             engines=np.bitwise_or.reduce(self.engines.reshape(n_matches, -1), axis=1),
         )
@@ -94,15 +92,16 @@ class GameResult:
     schedule: Schedule
     records: Floats  # by match, repetition, seat and metric
     frequencies: Floats  # by match, repetition, and action or site of each seat in turn
+    recorded: Floats  # by match, repetition, recorded round and column
+    moves: Floats  # by match, repetition, round, seat and what a `Transcript` keeps
     curves: Curves  # by match
     engines: Ints  # by match, as in a tally
 
     def select(self, matches: Selection) -> "GameResult":
         """Some of the matches, with all the labels."""
         schedule = dataclasses.replace(self.schedule, seating=self.schedule.seating[matches])
-        return GameResult(
-            schedule, self.records[matches], self.frequencies[matches], self.curves[matches], self.engines[matches]
-        )
+        arrays = {field.name: getattr(self, field.name)[matches] for field in dataclasses.fields(self)[1:]}
+        return GameResult(schedule, **arrays)
 
     @functools.cached_property
     def chance(self) -> NDArray[np.bool_]:

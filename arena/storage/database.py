@@ -5,7 +5,7 @@ import io
 import json
 import sqlite3
 import uuid
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +18,14 @@ from arena.core.numerics import Ints
 from arena.errors import InputError
 from arena.notes import LeftOut
 from arena.scheduling.schedule import Schedule
-from arena.scheduling.settings import ExecutionOptions
+from arena.scheduling.settings import ExecutionOptions, MatchSettings
 from arena.scheduling.tally import GameResult, Tally
 from arena.storage import pieces, serialization
 from arena.storage.digests import is_users, rules_digest
 from arena.storage.experiment import LIMITS, Experiment
 from arena.storage.run import Run
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION = 0x4152454E  # "AREN"
 TABLES = f"""
     BEGIN;
@@ -68,10 +68,11 @@ class Store:
         new = json.loads(json.dumps({"settings": settings, "games": games}))
         old = json.loads(self._get("experiment") or "null")
         if old and self._connection.execute("SELECT 1 FROM pieces").fetchone():
+            old_settings = vars(MatchSettings(**old["settings"]))
             changes = [
-                f"{name}={value!r}, not {new['settings'][name]!r}"
-                for name, value in old["settings"].items()
-                if value != new["settings"][name]
+                f"{name}={old_settings[name]!r}, not {value!r}"
+                for name, value in new["settings"].items()
+                if value != old_settings[name]
             ]
             for key, label in old["games"].items():
                 if key not in games and label not in own_games:
@@ -112,7 +113,8 @@ class Store:
 
     def keep(self, keys: Keys, files: Mapping[str, str], tally: Tally, blocks: Ints) -> None:
         """Store blocks of a tally, with the digests of the `files` that have been opened so far."""
-        piece = _to_bytes(**pieces.make_piece(tally, blocks, keys.players))
+        save = np.savez_compressed if tally.schedule.kept_rounds else np.savez
+        piece = _to_bytes(pieces.make_piece(tally, blocks, keys.players), save)
         with self._connection:
             self._connection.execute("INSERT INTO pieces (game, arrays) VALUES (?, ?)", [keys.game, piece])
             if files:
@@ -132,7 +134,7 @@ class Store:
             for schedule, its_keys in zip(schedules, keys, strict=True):
                 facts, arrays = serialization.describe(schedule)
                 games.append({**facts, "key": its_keys.game, "player_keys": list(its_keys.players)})
-                self._put(f"arrays of {its_keys.game}", _to_bytes(**arrays))
+                self._put(f"arrays of {its_keys.game}", _to_bytes(arrays, np.savez))
             result = {
                 "games": games,
                 "faults": list(map(dataclasses.asdict, run.faults)),
@@ -175,8 +177,8 @@ class UnreadableArrays(Exception):
     """Stored arrays do not pass their checksum."""
 
 
-def _to_bytes(**arrays: Any) -> bytes:
-    np.savez(file := io.BytesIO(), **arrays)
+def _to_bytes(arrays: Mapping[str, Any], save: Callable[..., None]) -> bytes:
+    save(file := io.BytesIO(), **arrays)
     return file.getvalue()
 
 

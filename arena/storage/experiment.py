@@ -86,7 +86,7 @@ def describe_experiment(
     arguments |= {
         name: getattr(options, name) for name in LIMITS if getattr(options, name) != getattr(type(options), name)
     }
-    arguments = {name: value for name, value in arguments.items() if value is not None}
+    arguments = {name: value for name, value in arguments.items() if value is not None and value is not False}
     return Experiment(game_texts, for_all, by_role, arguments, list(dict.fromkeys(objects)))
 
 

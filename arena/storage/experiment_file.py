@@ -80,7 +80,9 @@ def format_experiment(experiment: Experiment) -> str:
 
 def holds(path: Path, experiment: Experiment) -> bool:
     """Whether a file holds this experiment already, perhaps with its author's comments."""
-    defaults = {name: value for name, value in vars(MatchSettings()).items() if value is not None}
+    defaults = {
+        name: value for name, value in vars(MatchSettings()).items() if value is not None and value is not False
+    }
     try:
         return defaults | _parse(read_text(path)).to_dict() == experiment.to_dict()
     except (tomllib.TOMLDecodeError, InputError):
@@ -99,5 +101,13 @@ def format_command(experiment: Experiment) -> str | None:
     for name in [*_SETTINGS, *LIMITS]:
         is_default = settings.get(name) in (None, getattr(MatchSettings, name, None))
         if not is_default or name in ("rounds", "repetitions", "seed"):
-            words += [f"--{name.replace('_', '-')}", str(settings[name])]
+            words += _as_options(f"--{name.replace('_', '-')}", settings[name])
     return shlex.join(["arena", "run", *words])
+
+
+def _as_options(option: str, value: Any) -> list[str]:
+    if value is True:
+        return [option]
+    if option == "--points" and isinstance(value, list):
+        return [option, "".join(f"{number}," for number in value)]
+    return [word for item in (value if isinstance(value, list) else [value]) for word in (option, str(item))]

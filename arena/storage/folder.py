@@ -12,7 +12,7 @@ from arena.storage.database import APPLICATION, FORMAT, TABLES, Store, Unreadabl
 
 DATABASE = "arena.sqlite"
 LOCK = "arena.lock"
-EXPORTS = ("leaderboard.csv", "matches.csv", "faults.csv", "report.html", "experiment.toml")
+EXPORTS = ("leaderboard.csv", "matches.csv", "faults.csv", "recorded.csv", "report.html", "experiment.toml")
 
 
 @contextlib.contextmanager

@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.core.numerics import Floats, Ints
-from arena.engine.arrays import Curves, ResultArrays
+from arena.engine.arrays import Curves
+from arena.engine.batch import empty_arrays
 from arena.engine.metrics import GAPS, METRICS
+from arena.engine.recording import Recording
 from arena.engine.sample_points import SamplePoints
 from arena.scheduling.tally import Tally, ranges
 
@@ -32,6 +34,10 @@ def make_piece(tally: Tally, blocks: Ints, player_keys: Sequence[str]) -> Piece:
         "records": tally.arrays.records[rows],
         "metric_names": np.array(METRICS),
         "frequencies": tally.arrays.frequencies[rows],
+        "recorded": tally.arrays.recorded[rows],
+        "recorded_rounds": np.array(schedule.recording.rounds, np.int64),
+        "recorded_keys": schedule.recording.column_keys,
+        "moves": tally.arrays.moves[rows],
         "curve_rounds": schedule.points.curve_rounds,
         "curve_counts": curves.counts,
         "quantities": curves.quantities,
@@ -75,14 +81,22 @@ class PieceReader:
 
     def enter(self, piece: Piece) -> None:
         """Put into the tally whatever it lacks of a piece."""
-        points = self._tally.schedule.points
-        if not _has_all_points(piece, points):
+        schedule = self._tally.schedule
+        points = schedule.points
+        if not _has_all_points(piece, points) or not np.isin(schedule.recording.rounds, _recorded_rounds(piece)).all():
             return
         blocks, is_useful = self._find_blocks(piece)
         counts = piece["counts"][is_useful]
         rows = ranges((np.cumsum(piece["counts"]) - piece["counts"])[is_useful], counts)
-        records = _by_names(piece["records"][rows], piece["metric_names"], METRICS)
-        arrays = ResultArrays(records, piece["frequencies"][rows], _read_curves(piece, points)[is_useful])
+        curves = _read_curves(piece, points)[is_useful]
+        arrays = empty_arrays(len(rows), schedule.seats, schedule.recording, schedule.kept_rounds, curves)
+        arrays.records[:] = _by_names(piece["records"][rows], piece["metric_names"], METRICS)
+        arrays.frequencies[:] = piece["frequencies"][rows]
+        if schedule.recording.names:
+            _read_recorded(piece, rows, schedule.recording, arrays.recorded)
+        if schedule.kept_rounds:
+            n_rounds = min(schedule.kept_rounds, piece["moves"].shape[1])  # that of the longest repetition, at the time
+            arrays.moves[:, :n_rounds] = piece["moves"][rows, :n_rounds]
         self._tally.enter(blocks[is_useful], np.zeros_like(counts), counts, arrays, piece["engines"][is_useful])
 
     def _find_blocks(self, piece: Piece) -> tuple[Ints, NDArray[np.bool_]]:
@@ -103,6 +117,17 @@ def _has_all_points(piece: Piece, points: SamplePoints) -> bool:
     """The thin curves of a large field cannot serve a small one."""
     is_thin = "recent_payoff" not in piece["quantity_names"]
     return bool(np.isin(points.curve_rounds, piece["curve_rounds"]).all()) and (points.thin or not is_thin)
+
+
+def _recorded_rounds(piece: Piece) -> Ints:
+    return piece.get("recorded_rounds", np.zeros(0, np.int64))
+
+
+def _read_recorded(piece: Piece, rows: Ints, recording: Recording, recorded: Floats) -> None:
+    """Other players may have come or gone since, and with them columns."""
+    _, columns, stored_columns = np.intersect1d(recording.column_keys, piece["recorded_keys"], return_indices=True)
+    points = np.flatnonzero(np.isin(_recorded_rounds(piece), recording.rounds))
+    recorded[:, :, columns] = piece["recorded"][np.ix_(rows, points, stored_columns)]
 
 
 def _read_curves(piece: Piece, points: SamplePoints) -> Curves:

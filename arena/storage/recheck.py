@@ -21,7 +21,7 @@ def find_changed(
 ) -> Ints:
     """Those in a sample of the matches that no longer go as stored. Each has at least `n_stored` repetitions."""
     matches = _sample(stored.schedule, matches)
-    schedule = stored.schedule.select(matches)
+    schedule = stored.schedule.select(matches).without_extras()
     repetitions = max(1, min(n_stored, int(SHARE * schedule.settings.repetitions)))
     settings = dataclasses.replace(schedule.settings, repetitions=repetitions)
     tally = Tally(dataclasses.replace(schedule, settings=settings))

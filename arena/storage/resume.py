@@ -70,6 +70,8 @@ class Resumption:
     def _find_changed(self, tally: Tally, fill: recheck.Fill) -> list[Subject]:
         """The user's game and players in the stored matches that go otherwise when they are played again."""
         schedule = tally.schedule
+        if schedule.settings.keep_moves:  # such players may be paid for, and need not be repeatable
+            return []
         players = [self._players[label] for label in schedule.labels]
         in_first_block = tally.done.reshape(len(schedule.seating), -1)[:, 0]
         is_doubted = schedule.involving(list(map(is_users, players))) | is_users(schedule.game)

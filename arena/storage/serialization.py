@@ -9,6 +9,7 @@ import numpy as np
 from arena.core.game import Game, Profile
 from arena.core.matrix_game import MatrixGame
 from arena.core.seat import Seat
+from arena.engine.recording import Recording
 from arena.engine.sample_points import SamplePoints
 from arena.scheduling.schedule import Schedule
 from arena.scheduling.settings import MatchSettings
@@ -66,6 +67,8 @@ def describe(schedule: Schedule) -> tuple[dict[str, Any], dict[str, Any]]:
         "players": schedule.labels,
         "pooled": schedule.pooled,
         "points": {"marks": _plain(points.curve_rounds), "gauged": _plain(points.gap_rounds), "thin": points.thin},
+        "recording": dataclasses.asdict(schedule.recording),
+        "kept_rounds": schedule.kept_rounds,
     }
     return facts, {"seating": schedule.seating} | ({"payoffs": game.payoffs} if isinstance(game, MatrixGame) else {})
 
@@ -83,7 +86,15 @@ def restore(facts: Mapping[str, Any], arrays: Mapping[str, Any]) -> Schedule:
         np.array(facts["points"]["marks"]), np.array(facts["points"]["gauged"]), facts["points"]["thin"]
     )
     return Schedule(
-        game, settings.seats(game), settings, tuple(facts["players"]), arrays["seating"], facts["pooled"], points
+        game,
+        settings.seats(game),
+        settings,
+        labels=tuple(facts["players"]),
+        seating=arrays["seating"],
+        pooled=facts["pooled"],
+        points=points,
+        recording=Recording(**facts.get("recording", {})),
+        kept_rounds=facts.get("kept_rounds", 0),
     )
 
 

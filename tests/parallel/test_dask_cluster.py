@@ -33,6 +33,19 @@ def cluster(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_cluster_records_stops_and_keeps_moves_as_a_local_run_does(cluster):
+    client, _ = cluster
+    trained = arena.tournament("chicken", ["ewf"], 10, 1).trained("ewf")
+    arguments = "chicken", [trained, "q_learning(patience=5, initial=0, name=q)"], 40, 3
+    settings = {"record": ["policy", "values"], "stop_early": True, "keep_moves": True, "engine": "python"}
+    remote = arena.tournament(*arguments, scheduler=client, **settings)
+    local = arena.tournament(*arguments, **settings)
+    assert local.matches.rounds.min() < 40
+    assert remote.recorded("values").equals(local.recorded("values"))
+    assert remote.replay("ewf trained", "q").equals(local.replay("ewf trained", "q"))
+
+
+@pytest.mark.slow
 def test_a_cluster_gives_the_local_results_although_a_worker_dies(cluster, tmp_path, monkeypatch):
     client, workers = cluster
     monkeypatch.chdir(tmp_path)

@@ -172,6 +172,15 @@ def test_runs_of_every_released_format_open_whole(stored):
     )
 
 
+def test_a_stored_run_keeps_its_recorded_values_and_its_moves():
+    stored = Path(__file__).parent / "stored" / "format3"
+    results = arena.load(shutil.copytree(stored, "run"))
+    saved = pd.read_csv(stored / "recorded.csv").drop(columns="name")
+    pd.testing.assert_frame_equal(results.recorded("policy"), saved, check_dtype=False)
+    moves = results.replay("exp3", "tit_for_tat", game="prisoners_dilemma")
+    assert moves.action[3::2].tolist() == moves.action[:-2:2].tolist()
+
+
 def test_the_limits_are_stored_and_an_authors_comments_in_the_experiment_stay():
     Path("bots").mkdir()
     Path("bots/a.py").write_text("def play(mine, theirs): return 0")

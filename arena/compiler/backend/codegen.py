@@ -16,7 +16,7 @@ from arena.compiler.backend.notes import explain
 from arena.compiler.backend.passes import compiled
 from arena.compiler.layout import strategy_pointer_type
 from arena.compiler.types import Attribute, CannotCompile, LayoutChanged, List, Struct, Type, Widening
-from arena.core.composition import takes_only_self
+from arena.core.composition import answers
 from arena.core.numerics import Floats, Ints
 from arena.core.strategy import Strategy
 from arena.specs.registry import is_built_in
@@ -115,18 +115,21 @@ def _entry_point(layout: Struct, name: str) -> CompileResult:
 
 
 def _inquiry(layout: Struct, name: str) -> CompileResult:
-    """Play does not need it, and a user's class may mean something else by the name. So it refuses no class."""
-    method = getattr(layout.cls, name)
-    if not takes_only_self(method) or method is getattr(Strategy, name) or name in layout.slots:
+    """Play does not need it, and a user's class may mean something else by the name. So it refuses no class.
+
+    Probabilities that do not compile count as unknown. Where they are needed, that raises, and Python takes over.
+    """
+    if not answers(layout.cls, name) or name in layout.slots:
         return _compile(getattr(Strategy, name), strategy_pointer_type(), ())
     if is_built_in(layout.cls):
-        return _compile(method, layout, ())
+        return _compile(getattr(layout.cls, name), layout, ())
     try:
         return _compile(_held_chances if name == "probabilities" else _truth_of_convergence, layout, ())
     except LayoutChanged:
         raise
     except Exception:
-        return _compile(_left_to_python, strategy_pointer_type(), ())
+        stand_in = Strategy.probabilities if name == "probabilities" else _left_to_python
+        return _compile(stand_in, strategy_pointer_type(), ())
 
 
 def _compile(function: Any, layout: Struct, arguments: tuple[types.Type, ...]) -> CompileResult:

@@ -46,8 +46,9 @@ def _release(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 
 
 @primitive(stubs.load_word, types.int64(types.int64))
-def _load_word(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.load(word_at(builder, values[0], 0))
+@primitive(stubs.load_float, types.float64(types.int64))
+def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return builder.load(word_at(builder, values[0], 0, context.get_value_type(signature.return_type)))
 
 
 @primitive(stubs.store_word, types.none(types.int64, types.int64))

@@ -296,7 +296,7 @@ def _check_assignable(layout: Struct, name: str) -> None:
         raise CannotCompile(f"assigns {name}, which starts as {what}; {_HOLDABLE}")
     kind = layout.slots[name][1] if name in layout.slots else None
     is_new = kind is None and name not in dict(layout.constants)
-    is_taken = hasattr(layout.cls, name) and name not in Strategy._inquiries
+    is_taken = hasattr(layout.cls, name) and name not in getattr(layout.cls, "_inquiries", ())
     if overrides(layout.cls, "__setattr__") or (is_new and is_taken):
         raise CannotCompile(f"assigns {name} by a setter of {layout.cls.__name__}; assign a plain attribute")
     if not layout.checked and (kind is None or has_owner(kind)):
