@@ -8,6 +8,8 @@ from .api import load as load
 from .api import replay as replay
 from .api import save as save
 from .api import tournament as tournament
+from .attacks.posing import attack as attack
+from .attacks.result import Attack as Attack
 from .core.beta_sampler import BetaSampler as BetaSampler
 from .core.dependent_rounding import DependentRounding as DependentRounding
 from .core.exponential_weights import ExponentialWeights as ExponentialWeights

@@ -32,6 +32,8 @@ class Evaluator:
     `tournament`. Any fault is raised. Worker processes, which files need, end with `close` or a `with` block.
     """
 
+    _is_silent = False  # whether notes are left out
+
     def __init__(
         self,
         game: Any,
@@ -53,7 +55,8 @@ class Evaluator:
         role = roles[seat]
         settings = MatchSettings(rounds, repetitions, seed, noise, length, feedback, points=1)
         self._cleanup = contextlib.ExitStack()
-        self._session = self._cleanup.enter_context(Session(ExecutionOptions(workers, engine, on_fault="raise")))
+        options = ExecutionOptions(workers, engine, on_fault="raise")
+        self._session = self._cleanup.enter_context(Session(options, self._is_silent))
         [self._schedule], self._players = self._session.plan([game], _seat_entries(opponents, roles, role), settings)
         self._roles = roles
         self._seat = self._schedule.seats[seat]
@@ -88,10 +91,14 @@ class Evaluator:
         source = self._resolve(candidate)
         records = self._play_compiled(source) if self._may_compile and _compiles_here(source) else None
         if records is None:
-            source = copy.copy(source)
-            source.label = CANDIDATE
-            records = self._session.play(self._schedule, self._players | {CANDIDATE: source}).records
+            records = self._session.play(*self._plan(source)).records
         return records
+
+    def _plan(self, candidate: Any) -> tuple[Schedule, Players]:
+        """The candidate's matches and their players."""
+        source = copy.copy(self._resolve(candidate))
+        source.label = CANDIDATE
+        return self._schedule, self._players | {CANDIDATE: source}
 
     def _resolve(self, candidate: Any) -> PlayerSource:
         entries = resolve_players([candidate])

@@ -9,7 +9,7 @@ from arena.analysis.nearest_equilibrium import values
 from arena.core.numerics import Floats, Ints
 from arena.engine.metrics import INTERNAL, METRICS
 from arena.errors import unknown
-from arena.ratings.intervals import Mean, mean_of
+from arena.ratings.intervals import Mean, mean_of, weigh_samples
 from arena.ratings.unseen import Limits, allow_for_unseen
 from arena.scheduling.schedule import Schedule
 from arena.scheduling.tally import GameResult
@@ -114,19 +114,14 @@ def weighted_measure(result: GameResult, quantity: str) -> Floats:
 
 
 def weigh_by_rounds(result: GameResult, per_round: Floats) -> Floats:
-    """Samples whose mean is the total over the total rounds, and whose spread gives that ratio's interval.
+    """Samples whose mean is the total over the total rounds: see `weigh_samples`.
 
-    `per_round` holds means per round, with the match as its first axis and the repetition as its last. The samples
-    are those of the delta method (Cochran, Sampling Techniques, chapter 6); one alone means nothing.
+    `per_round` holds means per round, with the match as its first axis and the repetition as its last.
     """
     if not result.schedule.settings.lengths_vary:
         return per_round
     rounds = result.metric("rounds")[:, :, 0]
-    weights = rounds / rounds.mean(axis=1, keepdims=True)
-    weights = np.expand_dims(weights, tuple(range(1, per_round.ndim - 1)))
-    first = per_round[..., :1]  # measured from this, equal repetitions stay exactly equal
-    ratio = first + (weights * (per_round - first)).mean(axis=-1, keepdims=True)
-    return np.asarray(ratio + weights * (per_round - ratio))
+    return weigh_samples(per_round, np.expand_dims(rounds, tuple(range(1, per_round.ndim - 1))))
 
 
 def matches(result: GameResult) -> pd.DataFrame:

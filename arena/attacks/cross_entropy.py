@@ -44,15 +44,14 @@ def cross_entropy(
     """
     mean = np.array(start, float)
     deviation = np.broadcast_to(np.asarray(spread, float), mean.shape)
-    reserve = (1 - share) * budget.left
     best = Best(mean, -math.inf)
-    with budget.until_interrupted():
+    with budget.part(share), budget.until_interrupted():
         while True:
             vectors = np.clip(rng.normal(mean, deviation, (samples, len(mean))), low, high)
             vectors[0] = mean
             scores = np.zeros(samples)
             for place, vector in enumerate(vectors):
-                if budget.left <= reserve:
+                if not budget.left:
                     return best
                 scores[place] = score(vector)
                 if scores[place] > best.score:

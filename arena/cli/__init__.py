@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import check, evolve, explain, rate, replay, report, run, solve, verify
+from arena.cli import attack, check, evolve, explain, rate, replay, report, run, solve, verify
 from arena.cli.list import list_all
 from arena.errors import InputError, printable, refusing_lack_of_memory
 from arena.version import VERSION
@@ -14,6 +14,7 @@ from arena.version import VERSION
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run.run)
 app.command()(verify.verify)
+app.command()(attack.attack)
 app.command()(solve.solve)
 app.command()(rate.rate)
 app.command()(evolve.evolve)

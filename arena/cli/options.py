@@ -64,6 +64,9 @@ def _number(help: str, metavar: str = "N") -> object:
     return typer.Option(help=help, parser=parse_number, metavar=metavar)
 
 
+Effort = Annotated[float | None, _number("The rounds that the search for each adversary may simulate.")]
+
+
 @dataclasses.dataclass(frozen=True)
 class Request:
     """The arguments that describe a tournament. What is None is left to the experiment file or `arena.tournament`."""

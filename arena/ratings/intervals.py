@@ -53,6 +53,18 @@ def mean_of(samples: Floats, tail: float | Floats = TAIL) -> Mean:
     return Mean(mean, low, high)
 
 
+def weigh_samples(per_round: Floats, rounds: Floats) -> Floats:
+    """Samples whose mean is the total over the total rounds, and whose spread gives that ratio's interval.
+
+    The repetition is the last axis. The samples are those of the delta method (Cochran, Sampling Techniques, chapter
+    6); one alone means nothing.
+    """
+    weights = rounds / rounds.mean(axis=-1, keepdims=True)
+    first = per_round[..., :1]  # measured from this, equal repetitions stay exactly equal
+    ratio = first + (weights * (per_round - first)).mean(axis=-1, keepdims=True)
+    return np.asarray(ratio + weights * (per_round - ratio))
+
+
 def wilson(successes: Ints, trials: int) -> Mean:
     """A share with Wilson's interval, which is not empty when the share is 0 or 1."""
     share = successes / trials

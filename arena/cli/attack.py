@@ -1,0 +1,71 @@
+"""`arena attack`."""
+
+import contextlib
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli import output
+from arena.cli.options import Effort, Json, Request
+from arena.errors import InputError, note, printable
+
+if TYPE_CHECKING:
+    from arena.attacks.result import Attack
+
+LONGEST_SPEC = 1_000  # that is printed
+COLUMNS = [
+    *("victim", "role", "payoff", "payoff_low", "payoff_high"),
+    *("victim_payoff", "victim_payoff_low", "victim_payoff_high", "exact"),
+]
+
+
+def attack(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="The spec or file of a game of two seats.")],
+    victims: Annotated[list[str], typer.Argument(metavar="[ROLE=]PLAYER...", help="Specs, groups, files or folders.")],
+    goal: Annotated[
+        str, typer.Option(help="exploit, to earn the most; or hurt, to hold the player lowest.")
+    ] = "exploit",
+    role: Annotated[str | None, typer.Option(help="The players' role. Default: the last that each can play.")] = None,
+    rounds: Annotated[int, typer.Option(metavar="N", help="The length of a match.")] = 200,
+    noise: Annotated[float, typer.Option(metavar="P", help="The chance that a move is replaced by another.")] = 0.0,
+    length: Annotated[str, typer.Option(help="fixed, hidden from the players, or geometric.")] = "fixed",
+    feedback: Annotated[str | None, typer.Option(help="bandit withholds all but a player's own payoff.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Decides every random draw.")] = 0,
+    effort: Effort = None,
+    json: Json = False,
+) -> None:
+    """Find the adversary that does best against each player. Ctrl-C ends a search with the best so far."""
+    import pandas as pd
+
+    from arena.attacks.attacker import Attacker
+    from arena.attacks.posing import pose_problems
+    from arena.scheduling.settings import MatchSettings
+
+    settings = MatchSettings(rounds, 1, seed, noise, length, feedback, points=1)  # type: ignore[arg-type]
+    entries = Request(game, victims).entries
+    if role and isinstance(entries, dict):
+        raise InputError("Give the roles either with --role or as ROLE=PLAYER, not both.")
+    attacks: list[Attack] = []
+    with contextlib.redirect_stdout(sys.stderr):  # what a player prints is no result
+        for problem in pose_problems(game, {role: entries} if role else entries, goal, settings, effort):  # type: ignore[arg-type]
+            attacks.append(Attacker(problem).run())
+            if attacks[-1].interrupted:
+                note(f"Stopped. The adversary of {problem.victim.label} is the best so far.")
+                break
+    table = pd.DataFrame([vars(its) | {"adversary": repr(its.adversary)} for its in attacks])
+    if json:
+        output.as_json(attacks=table)
+        return
+    aim = "earns most" if goal == "exploit" else "leaves each player least"
+    output.heading(f"{attacks[0].game}: the adversary that {aim}, in payoff per round")
+    output.table(table[COLUMNS])
+    print()
+    for its in attacks:
+        _explain(its)
+
+
+def _explain(attack: "Attack") -> None:
+    output.say([f"Against {attack.victim}: {attack.description} {attack.verdict}"], "• ")
+    spec = repr(attack.adversary)
+    print(f"  {printable(spec)}" if len(spec) <= LONGEST_SPEC else "  Its spec is long; --out saves it.")
