@@ -20,7 +20,7 @@ def env(
 
     `opponents` has one player for each other seat, in the seats' order, or one for all; or it maps roles to players.
     An episode is a repetition of the match that a tournament plays where your player has the label `name`. `settings`
-    are `seed`, `noise`, `length`, `feedback`, `time_limit` and `memory_limit`.
+    are `seed`, `noise`, `length`, `feedback`, `stop_early`, `time_limit` and `memory_limit`.
     """
     _require("gymnasium")
     from arena.environments.gymnasium_env import GymnasiumEnv

@@ -17,6 +17,7 @@ class Outcome(NamedTuple):
     observations: dict[str, Observation]
     rewards: dict[str, float]
     infos: dict[str, Info]
+    played: int  # rounds
     is_over: bool
 
 
@@ -44,7 +45,7 @@ class Episode:
 
     def _begin(self) -> Outcome:
         self._match.reset(int(self._batch.blocks.first[0]))
-        outcome = Outcome({}, {}, {}, is_over=False)
+        outcome = Outcome({}, {}, {}, played=0, is_over=False)
         for view in self._views:
             outcome.observations[view.seat.role] = view.observe(self._match.context(view.seat.index), None)
             outcome.infos[view.seat.role] = {"round": 0}
@@ -53,7 +54,7 @@ class Episode:
     def _step(self, picks: Picks) -> Outcome:
         match = self._match
         turns = match.step(picks)
-        outcome = Outcome({}, {}, {}, bool(match.is_over))
+        outcome = Outcome({}, {}, {}, match.round, bool(match.is_over))
         for view in self._views:
             role = view.seat.role
             seat = view.seat.index

@@ -58,7 +58,7 @@ class Episodes:
     def find_ending(self, outcome: Outcome) -> tuple[bool, bool]:
         """Whether the episode is terminated, and whether it is truncated: cut off at a time that it did not observe."""
         settings = self._schedule.settings
-        is_cut_off = settings.length != "geometric" and settings.rounds > 1
+        is_cut_off = settings.length != "geometric" and outcome.played == settings.rounds > 1
         return outcome.is_over and not is_cut_off, outcome.is_over and is_cut_off
 
     def _check(self, outcome: Outcome | BatchResult) -> Outcome:

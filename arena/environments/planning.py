@@ -13,7 +13,7 @@ from arena.scheduling.settings import ExecutionOptions, MatchSettings
 from arena.session import Players, Session
 from arena.specs.parameters import validate
 
-SETTINGS = ("seed", "noise", "length", "feedback")
+SETTINGS = ("seed", "noise", "length", "feedback", "stop_early")
 LIMITS = ("time_limit", "memory_limit")
 
 

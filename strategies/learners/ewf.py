@@ -61,7 +61,8 @@ class OptimisticEwf(arena.Strategy, compiled=True):
     Counting them twice damps the cycles of `ewf`, so that in a zero-sum game the current strategy converges, and not
     only its time average. That needs the opponent's mixed strategy, of which a single move says too little. So the
     strategy changes only between blocks of rounds, the n-th lasting n, and `latest` sums the last block's rewards.
-    `block` fixes the length instead, and 1 gives the textbook rule.
+    `block` fixes the length instead, and 1 gives the textbook rule. That is the default under expected feedback,
+    which shows the mixed strategy.
 
     The learning rate `eta` defaults to `sqrt(2 ln K / (B² + E))`, where B is the length of the block and E sums the
     squared range of each block's errors of prediction. Regret is of order `T^(1/2)` in self-play, `T^(3/4)` at worst.
@@ -82,6 +83,7 @@ class OptimisticEwf(arena.Strategy, compiled=True):
         size = seat.n_actions
         self.tuning = 2 * math.log(size)
         self.length = self.block or 1
+        self.blocks_grow = self.block is None and not seat.expected
         self.played = 0  # of this block
         self.scores = np.zeros(size)  # S + latest
         self.latest = np.zeros(size)
@@ -113,7 +115,7 @@ class OptimisticEwf(arena.Strategy, compiled=True):
             self.current[action] = 0.0
         self.errors += (greatest - least) * (greatest - least)
         self.played = 0
-        if self.block is None:
+        if self.blocks_grow:
             self.length += 1
         eta = math.sqrt(self.tuning / (self.length * self.length + self.errors)) if self.eta is None else self.eta
         _weigh(self.scores, eta, self.log_prior, self.chances)

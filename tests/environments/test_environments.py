@@ -120,6 +120,27 @@ def test_where_subsets_are_too_many_the_highest_scores_are_picked():
     assert np.flatnonzero(observation["pick_rewards"]).tolist() == [5, 6, 7]  # the flags are at 0 to 7
 
 
+class Race(arena.Game):
+    """It is over after three steps forward."""
+
+    def describe(self):
+        return [arena.Seat("runner", ["wait", "go"], -1, 0)]
+
+    def play(self, ledgers):
+        ledgers[0].pay(-1)
+        self.steps = ledgers[0].plays[1]
+
+    def is_over(self):
+        return self.steps == 3
+
+
+def test_a_game_that_says_it_is_over_terminates_the_episode():
+    env = arena.env(Race(), stop_early=True)
+    for _ in range(2):
+        env.reset()
+        assert [env.step(action)[2:4] for action in (1, 0, 1, 1)] == [(False, False)] * 3 + [(True, False)]
+
+
 class Gambler(arena.Strategy):
     def act(self):
         return np.random.randint(2) ^ random.getrandbits(1)

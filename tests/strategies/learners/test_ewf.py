@@ -1,5 +1,4 @@
 import math
-from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -90,16 +89,13 @@ def test_a_prior_of_the_wrong_length_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("learner", "distance"),
-    [(arena.strategies.Ewf, 0.29789), (partial(arena.strategies.OptimisticEwf, block=1), 0.02924)],
+    ("spec", "distance"),
+    [("ewf({})", 0.29789), ("optimistic_ewf({}, block=1)", 0.02924), ("optimistic_ewf({})", 0.02924)],
 )
-def test_on_expected_rewards_they_are_the_textbook_rules(learner, distance):
-    seats = arena.game("matching_pennies").seats
-    matcher = started(learner(eta=0.1, prior=[0.6, 0.4]), seats[0])
-    rival = started(learner(eta=0.1), seats[1])
-    for _ in range(1000):
-        own, other = matcher.probabilities().copy(), rival.probabilities().copy()
-        matcher.observe(SimpleNamespace(rewards=other))
-        rival.observe(SimpleNamespace(rewards=1 - own))
-    heads = [matcher.probabilities()[0], rival.probabilities()[0]]
+def test_with_expected_feedback_they_are_the_textbook_rules(spec, distance):
+    players = {"row": spec.format("eta=0.1, prior=[0.6, 0.4]"), "column": spec.format("eta=0.1")}
+    results = arena.tournament(
+        "matching_pennies", players, 1000, 1, feedback="expected", record="policy", points=[1000]
+    )
+    heads = results.recorded("policy").query("position == 0").value
     assert math.dist(heads, [0.5, 0.5]) == pytest.approx(distance, abs=5e-6)
