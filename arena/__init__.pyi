@@ -10,6 +10,8 @@ from .api import save as save
 from .api import tournament as tournament
 from .attacks.posing import attack as attack
 from .attacks.result import Attack as Attack
+from .attacks.tuning import Tuning as Tuning
+from .attacks.tuning import tune as tune
 from .core.beta_sampler import BetaSampler as BetaSampler
 from .core.dependent_rounding import DependentRounding as DependentRounding
 from .core.exponential_weights import ExponentialWeights as ExponentialWeights

@@ -15,6 +15,8 @@ from arena import exports
 from arena.analysis import (
     convergence,
     curves,
+    deviations,
+    exploitability,
     findings,
     frequencies,
     leaderboards,
@@ -26,6 +28,7 @@ from arena.analysis import (
     sweeps,
     trained,
 )
+from arena.analysis.best_replies import BestReplies
 from arena.analysis.matches import match_columns
 from arena.analysis.revival import revive
 from arena.engine.batch import ENGINES
@@ -55,6 +58,7 @@ class Results:
         self.run = run.with_matches()
         self.notes = [note.text for note in run.notes]
         self._rankings: dict[Any, Ranking] = {}
+        self._exploitabilities: dict[tuple[GameResult, object], pd.DataFrame] = {}
         self._known_boards: dict[GameResult, leaderboards.Boards] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -87,6 +91,14 @@ class Results:
             self._rankings.setdefault((board, key), Ranking(board.judged_on(method.quantity), method, parameters))
             for board in self._all_boards(result).by_group
         ]
+
+    def _exploitability(self, result: GameResult, parameters: dict[str, Any]) -> pd.DataFrame:
+        for name in parameters.keys() - {"effort"}:
+            raise unknown("parameter of exploitability", name, ["effort"])
+        key = result, parameters.get("effort")
+        if key not in self._exploitabilities:
+            self._exploitabilities[key] = exploitability.rank(BestReplies(self.run, result, "hurt", **parameters))
+        return self._exploitabilities[key].copy()
 
     @property
     def games(self) -> list[str]:
@@ -125,12 +137,25 @@ class Results:
         and `population`. The true rank lies between `best_rank` and `worst_rank` with 95% confidence, and
         `chance_first` is the share of resampled tournaments that the player wins. Where `edges` form several groups,
         each is ranked on its own, and has its number in the column `group`.
+
+        "worst_case" covers only this field. "exploitability" attacks each player, with an `effort` as in
+        `arena.attack`; a score that is not `exact` is a lower bound.
         """
+        if methods.is_exploitability(by):
+            return self._of_each(lambda result: self._exploitability(result, parameters))
         return join_tables(
             leaderboards.leaderboard(result, ranking)
             for result in self.run.games
             for ranking in self._ranked(result, by, parameters)
         )
+
+    def compare(self, player: str, other: str, values: str = "payoff") -> pd.DataFrame:
+        """How far one player's mean is above another's, with an interval: a row for each leaderboard that has both.
+
+        values: a column of `matches`. The means are those of the leaderboard, and are compared within repetitions.
+        """
+        boards = [board for result in self.run.games for board in self._all_boards(result).by_group]
+        return leaderboards.compare(boards, player, other, values)
 
     def ratings(self) -> pd.DataFrame:
         """Each player's rank by every method that suits the tournament, side by side and without intervals."""
@@ -221,6 +246,14 @@ class Results:
 
         return self._of_each(table)
 
+    def deviations(self, effort: int | None = None) -> pd.DataFrame:
+        """For each match and seat: the `gain` per round from the best other strategy that an attack finds.
+
+        The gain is `exact` where it is proved. The match's `verdict` says whether it is an "equilibrium" of the
+        repeated game, is "none", or is "unknown". `effort` is as in `arena.attack`, for each player.
+        """
+        return self._of_each(lambda result: deviations.deviations(BestReplies(self.run, result, "exploit", effort)))
+
     def replay(
         self, *players: str, repetition: int = 0, start: int = 0, until: int | None = None, game: str | None = None
     ) -> pd.DataFrame:
@@ -265,7 +298,10 @@ class Results:
                 sentences += findings.of_overall(self.overall(), same)
         for result in self.run.games:
             seats = len(result.schedule.seats)
-            of_game = findings.of_rankings(self._ranked(result, by, parameters), seats)
+            if methods.is_exploitability(by):
+                of_game = exploitability.describe(self._exploitability(result, parameters))
+            else:
+                of_game = findings.of_rankings(self._ranked(result, by, parameters), seats)
             if seats > 1 and not result.schedule.is_large:
                 verdicts = convergence.by_match(result, None, quick=True)
                 of_game += findings.of_verdicts(verdicts) + findings.of_lies(result)

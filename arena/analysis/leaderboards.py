@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +13,9 @@ from scipy.special import gammaln
 from arena.analysis.matches import limits_of, measure, particulars, weighted_measure
 from arena.analysis.nearest_equilibrium import values
 from arena.core.numerics import Floats, Ints
+from arena.errors import InputError, unknown
 from arena.ratings.board import ANY_ROLE, Board, find_groups
+from arena.ratings.intervals import mean_of
 from arena.ratings.profiles import Profiles
 from arena.ratings.ranking import Ranking
 from arena.ratings.tournament_board import Appearances, Average, Pairings, TournamentBoard
@@ -214,3 +217,36 @@ def head_to_head(board: Board, quantity: str) -> pd.DataFrame:
     players = pd.Index(board.players, name="player")
     opponents = pd.Index(board.opponents, name="opponent")
     return pd.DataFrame(board.table(quantity), players, opponents)
+
+
+def compare(boards: Sequence[TournamentBoard], player: str, other: str, quantity: str) -> pd.DataFrame:
+    """See `Results.compare`."""
+    labels = [label for board in boards for label in board.players]
+    for label in (player, other):
+        if label not in labels:
+            raise unknown("player", str(label), labels)
+    rows = [
+        (board.game, board.role, player, other, *_find_difference(board, player, other, quantity), board.same_opponents)
+        for board in boards
+        if player in board.players and other in board.players
+    ]
+    if not rows:
+        raise InputError(f"{player} and {other} are on no leaderboard together; compare players of one role and group.")
+    columns = ["game", "role", "player", "other", "difference", "low", "high", "same_opponents"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _find_difference(board: TournamentBoard, player: str, other: str, quantity: str) -> list[float]:
+    first = board.players.index(player)
+    second = board.players.index(other)
+    samples = board.scores(quantity)
+    differences = samples[[first]] - samples[[second]]
+    if np.isnan(differences).any():
+        raise InputError(f"{board.game} does not measure {quantity}; compare by another.")
+    if first == second or board.is_exact:
+        return [float(differences.mean())] * 3
+    down, up = board.unseen_in_scores(quantity)
+    unseen = Allowance(down[[first]], up[[first]]).less(Allowance(down[[second]], up[[second]]))
+    interval = mean_of(differences)
+    agreement = board.agreement(quantity)[[first, second]].max(keepdims=True)
+    return [float(end[0]) for end in unseen.restrain(interval, agreement).widen(interval)]

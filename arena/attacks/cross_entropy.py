@@ -4,6 +4,7 @@ Rubinstein and Kroese, The cross-entropy method, 2004.
 """
 
 import math
+import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ def cross_entropy(
     low: ArrayLike = -math.inf,
     high: ArrayLike = math.inf,
     samples: int = SAMPLES,
+    generations: int = sys.maxsize,
 ) -> Best:
     """The vector between `low` and `high` with the highest score, of those tried before `share` of the budget is gone.
 
@@ -46,7 +48,7 @@ def cross_entropy(
     deviation = np.broadcast_to(np.asarray(spread, float), mean.shape)
     best = Best(mean, -math.inf)
     with budget.part(share), budget.until_interrupted():
-        while True:
+        for _ in range(generations):
             vectors = np.clip(rng.normal(mean, deviation, (samples, len(mean))), low, high)
             vectors[0] = mean
             scores = np.zeros(samples)

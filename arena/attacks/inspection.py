@@ -1,8 +1,8 @@
 """Looks inside players: in this process or, if one is a file, in a worker that is killed when it passes a limit."""
 
 import contextlib
+import functools
 import sys
-from collections.abc import Callable
 from types import FrameType
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,17 +17,14 @@ from arena.bots.seeding import globals_restored
 from arena.compiler.types import CannotCompile
 from arena.engine.batch import Batch, BatchResult
 from arena.engine.runner import Runner
-from arena.engine.status import NO_SEAT
 from arena.engine.stepper import SteppedMatch
 from arena.evaluator import Evaluator
 from arena.parallel.executors import ProcessExecutor
-from arena.parallel.pickling import PickledJob
 from arena.parallel.run_log import RunLog
-from arena.parallel.tasks import WorkerState
+from arena.parallel.single_match import Task, run_task
 from arena.scheduling.settings import ExecutionOptions
 
 Finding = TypeVar("Finding")
-Task = Callable[..., Finding]  # of a runner, a batch with one repetition of each match, and more
 
 COMPILED_LINES = 1.5e10  # that a search may run by default
 INTERPRETED_LINES = 2.5e8
@@ -52,11 +49,13 @@ class Workload(NamedTuple):
 
 def find_model(problem: Problem, allowance: int) -> Model | str:
     """The victim's states, or the reason why they cannot be listed."""
+    if any(seat.expected for seat in problem.seats):
+        return "with expected feedback, the best reply may be a mixed strategy"
     if not problem.is_matrix:
         return "the game is no table of payoffs"
     terms = problem.role, problem.goal, problem.settings, problem.effort
     with Scorer(problem, Budget(0), repetitions=1) as scorer:
-        return _inspect(scorer, "uniform", _list_states, problem.victim_seat.index, terms, allowance)
+        return _inspect(scorer, "uniform", functools.partial(_list_states, problem.victim_seat.index, terms, allowance))
 
 
 def find_workload(evaluator: Evaluator, candidate: Any) -> Workload:
@@ -64,43 +63,36 @@ def find_workload(evaluator: Evaluator, candidate: Any) -> Workload:
     return _inspect(evaluator, candidate, _count_lines)
 
 
-def _inspect(evaluator: Evaluator, candidate: Any, task: Task[Finding], *arguments: object) -> Finding:
+def _inspect(evaluator: Evaluator, candidate: Any, task: Task[Finding]) -> Finding:
+    """The task gets a batch with one repetition of each of the candidate's matches."""
     schedule, players = evaluator._plan(candidate)
-    job = schedule.make_job(players)
     matches = np.arange(len(schedule.seating))
     batch = Batch(schedule.make_blocks(matches, np.zeros_like(matches), np.ones_like(matches)), None, compiled=False)
-    contained = {index for index, player in job.players.items() if player.isolated}
-    if not contained:
-        with globals_restored():
-            return task(Runner(job), batch, *arguments)
-    with contextlib.closing(ProcessExecutor(ExecutionOptions(), contains=True, watches_files=False)) as executor:
-        executor.job = PickledJob(job, contained)
-        finding, _ = executor.call(_inspect_in_worker, batch, task, arguments)
-    if isinstance(finding, BatchResult):
-        RunLog("raise", silent=True).raise_if_fatal(finding, players)
-    return finding  # type: ignore[return-value]
-
-
-def _inspect_in_worker(state: WorkerState, batch: Batch, task: Task[Finding], arguments: tuple[object, ...]) -> Finding:
-    finding = task(state.runner, batch, *arguments)
-    state.status.seat = NO_SEAT
+    worker = ProcessExecutor(ExecutionOptions(), contains=True, watches_files=False)
+    with globals_restored(), contextlib.closing(worker):
+        finding, result = run_task(task, schedule.make_job(players), batch, worker)
+    RunLog("raise", silent=True).raise_if_fatal(result, players)
+    assert finding is not None
     return finding
 
 
-def _list_states(runner: Runner, batch: Batch, seat: int, terms: Any, allowance: int) -> Model | str:
+def _list_states(
+    seat: int, terms: Any, allowance: int, runner: Runner, batch: Batch
+) -> tuple[Model | str, BatchResult]:
     problem = Problem(runner.job.game, runner.job.players[int(batch.blocks.players[0, seat])], *terms)
     runner.status.seat = seat
 
     def heartbeat() -> None:
         runner.status.row += 1  # so that the watchdog sees each step as a match of its own
 
-    return list_states(problem, allowance, heartbeat)
+    return list_states(problem, allowance, heartbeat), BatchResult()
 
 
-def _count_lines(runner: Runner, batch: Batch) -> Workload:
+def _count_lines(runner: Runner, batch: Batch) -> tuple[Workload, BatchResult]:
     with contextlib.closing(SteppedMatch(runner, batch)) as match:
         lines = [_count_lines_per_round(match, block) for block in range(len(batch.blocks))]
-    return Workload(float(np.mean(lines)) + STARTING_LINES / runner.job.rounds, _is_compiled(runner, batch))
+    per_round = float(np.mean(lines)) + STARTING_LINES / runner.job.rounds
+    return Workload(per_round, _is_compiled(runner, batch)), BatchResult()
 
 
 def _count_lines_per_round(match: SteppedMatch, block: int) -> float:

@@ -14,6 +14,7 @@ from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 
 MAX_MERGED = 2_000  # states, among which equal ones are looked for
+MAX_CELLS = 2_500  # of own actions times signals
 POPULATION = 24
 MAX_REPEATS = 500  # of machines that were already scored, after which evolution has run out of new ones
 UNUSED = -1
@@ -93,11 +94,16 @@ def _write_moves(plan: Plan, seat: Seat) -> list[str]:
     return ["".join(parts) + str(max(last, 0)) for parts, last in zip(earlier, latest.tolist(), strict=True)]
 
 
-def count_signals(seat: Seat) -> int:
+def _count_signals(seat: Seat) -> int:
     """How many things a `timed_machine` tells apart in that seat."""
     machine = make("timed_machine", states="0 -> 0")
     machine.start(seat)
     return int(machine.sight.n_signals)
+
+
+def can_evolve(seat: Seat) -> bool:
+    """Whether a machine for the seat is small enough to be searched for."""
+    return seat.enumerable and seat.n_actions * _count_signals(seat) <= MAX_CELLS
 
 
 def evolve_machine(
@@ -108,7 +114,7 @@ def evolve_machine(
     rng: np.random.Generator,
 ) -> list[Machine]:
     """The last population of an evolution, best first. `score` must spend the budget."""
-    shape = (n_states, seat.n_actions, count_signals(seat))
+    shape = (n_states, seat.n_actions, _count_signals(seat))
     scores: dict[str, float] = {}
     population: dict[str, Machine] = {}  # by the text of the simplified machine
     repeats = 0

@@ -62,8 +62,8 @@ class Problem:
 
     @property
     def is_matrix(self) -> bool:
-        """Whether the game is played by its table of payoffs, and by nothing else."""
-        return type(self.game) is MatrixGame
+        """Whether the game is played by its table of payoffs alone, and what the seats see follows from the moves."""
+        return type(self.game) is MatrixGame and not any(seat.expected for seat in self.seats)
 
     @functools.cached_property
     def payoffs(self) -> Floats:
@@ -88,5 +88,7 @@ def check_attackable(game: Game, settings: MatchSettings) -> None:
     """Refuse a game or a length that no attack can handle."""
     if len(game.seats) != 2:
         raise InputError(f"Only games of two seats can be attacked, and {game.label} has {len(game.seats)}.")
+    if settings.stop_early:
+        raise InputError("Attacks compare matches of equal length; play the tournament without stop_early.")
     if settings.rounds > MAX_ROUNDS:
         raise InputError(f"Matches of more than {MAX_ROUNDS:,} rounds cannot be attacked; ask for fewer.")

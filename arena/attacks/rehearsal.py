@@ -24,6 +24,8 @@ from arena.engine.loop import Factory
 from arena.engine.python_runner import Maker
 from arena.engine.seat_state import StartedPlayer
 
+ALIKE = 3  # repetitions with one score, after which the rest are skipped
+
 
 class _Streams:
     def __init__(self) -> None:
@@ -46,7 +48,7 @@ class _Cast:
 
 
 class _Stage:
-    """`scores` gets the mean objective of each repetition. `key` and `phases` may be changed between runs."""
+    """`scores` gets the mean objective of each repetition `played`. `key` and `phases` may be changed between runs."""
 
     _entry_points = ("run",)
 
@@ -58,6 +60,7 @@ class _Stage:
         self.phases.ends = in_place(self.phases.ends)
         self.sight = tracker.sight
         self.key = in_place(np.zeros(1, np.int64))
+        self.played = in_place(np.zeros(1, np.int64))
         self.scores = in_place(np.zeros(repetitions))
         self.horizon = problem.horizon
         self.discount = 1.0 if problem.settings.length == "fixed" else 1 - 1 / problem.settings.rounds
@@ -67,7 +70,10 @@ class _Stage:
         self.objective = self.own_slips @ problem.objective(problem.payoffs) @ self.victim_slips.T
 
     def run(self) -> None:
+        has_varied = False
         for repetition in range(len(self.scores)):
+            if repetition == ALIKE and not has_varied:
+                return
             self.streams.victim.restart(self.key[0], 0, repetition)
             self.streams.copy.restart(self.key[0], 1, repetition)
             self.streams.noise.restart(self.key[0], 2, repetition)
@@ -75,6 +81,8 @@ class _Stage:
             for member in cast.members:
                 member.begin()
             self.scores[repetition] = self._play(cast)
+            self.played[0] = repetition + 1
+            has_varied = has_varied or self.scores[repetition] != self.scores[0]
 
     def _play(self, cast: _Cast) -> float:
         total = 0.0
@@ -102,7 +110,6 @@ class Rehearsal:
 
     def __init__(self, problem: Problem, tracker: Strategy, budget: Budget, repetitions: int) -> None:
         self._budget = budget
-        self._cost = repetitions * problem.horizon
         streams = _Streams()
         started = StartedPlayer(tracker, problem.attacker_seat, streams.copy, np.zeros(1, np.int64)).player
         self._run: Callable[[], object]
@@ -129,8 +136,9 @@ class Rehearsal:
 
     def score(self, phased: Phased) -> float:
         """The mean objective of a tracker with these tables and ends."""
-        self._budget.spend(self._cost)
         np.asarray(self._stage.phases.tables)[:] = phased.tables
         np.asarray(self._stage.phases.ends)[:] = phased.ends
         self._run()
-        return float(np.mean(self._stage.scores))
+        played = self._stage.played[0]
+        self._budget.spend(played * self._stage.horizon)
+        return float(sum(self._stage.scores[:played]) / played)

@@ -11,7 +11,7 @@ from arena.attacks.budget import Budget
 from arena.attacks.built_ins import make
 from arena.attacks.descriptions import count
 from arena.attacks.inspection import Workload
-from arena.attacks.machines import count_signals, evolve_machine
+from arena.attacks.machines import can_evolve, evolve_machine
 from arena.attacks.problem import Candidate, Problem
 from arena.attacks.rehearsal import Rehearsal
 from arena.attacks.scorer import Scorer
@@ -21,12 +21,10 @@ from arena.bots.reach import Reach
 from arena.bots.seeding import GlobalRandom, globals_restored
 from arena.bots.slots import Slot
 from arena.bots.sources import StrategySource
-from arena.core.composition import defines
 from arena.core.strategy import Strategy
 
 LOOK_ALIKES = ("fictitious_play", "best_response", "ewf", "regret_matching", "ucb1", "q_learning")
 MAX_TRACKED_CELLS = 10_000
-MAX_MACHINE_CELLS = 2_500
 STATES = 8  # of an evolved machine
 REHEARSALS = 4_000  # of tables, that the effort is divided into
 TRIALS = 2_500  # of players in real matches, likewise
@@ -79,8 +77,8 @@ class Search:
         victim = self._problem.victim
         if not self._can_track or not isinstance(victim, StrategySource) or victim.isolated:
             return []
-        ways: list[dict[str, object]] = [{}]
-        if not victim.is_built_in and defines(victim.strategy, "probabilities"):  # which may not be true
+        ways: list[dict[str, object]] = [{}] if victim.gives_policy else []
+        if not (victim.is_built_in and victim.gives_policy):  # a user's probabilities may not be true
             ways.append({"uses": "moves"})
         if victim.strategy.compiled and not self._workload.is_compiled:
             ways = [way | {"interpreted": True} for way in ways]
@@ -115,7 +113,7 @@ class Search:
         return found
 
     def _evolve(self) -> list[Candidate]:
-        if not self._seat.enumerable or self._seat.n_actions * count_signals(self._seat) > MAX_MACHINE_CELLS:
+        if not can_evolve(self._seat):
             return []
         return [
             Candidate(machine.to_strategy(), f"It is an evolved machine of {count(len(machine.moves), 'state')}.")

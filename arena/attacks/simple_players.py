@@ -7,6 +7,7 @@ from arena.attacks.built_ins import make
 from arena.attacks.descriptions import count, name_actions
 from arena.attacks.problem import Candidate, Problem
 from arena.bots.sources import StrategySource
+from arena.core.matrix_game import MatrixGame
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.inputs.players import resolve_players
@@ -38,7 +39,10 @@ def list_simple_players(problem: Problem, with_learners: bool) -> list[Candidate
     """The most promising come first. Outside matrix games they include the game's usual field."""
     seat = problem.attacker_seat
     constants = [constant_candidate(problem, action) for action in range(min(seat.n_actions, MAX_CONSTANTS))]
-    specs = [*(() if problem.is_matrix else problem.game.field), *(LEARNERS if with_learners else ())]
+    specs = [
+        *(() if isinstance(problem.game, MatrixGame) else problem.game.field),
+        *(LEARNERS if with_learners else ()),
+    ]
     known = [Candidate(strategy, f"It plays as {strategy.label}.") for strategy in keep_fitting(specs, seat)]
     return constants[:MAX_CYCLED] + known + constants[MAX_CYCLED:] + _list_cycles(seat)
 

@@ -21,6 +21,8 @@ MAX_CONSTANTS = 6  # that open a pair
 LEADERS = 7  # the best single tables, which are tried in pairs
 SWITCHES = (0.1, 0.25, 0.5, 0.75, 0.9)  # shares of the match
 SAMPLES = 36  # of a generation of the cross-entropy search
+GENERATIONS = 25
+MAX_RESTARTS = 30
 FINE_TILT = 0.05  # for a victim whose chances stay close to uniform
 DECIMALS = 4
 NEGLIGIBLE = 2e-5  # of the payoff range: what a simpler table may cost
@@ -87,9 +89,12 @@ class TableSearch:
         pairs = self._rank(score, [singles[0], *pairs], share=0.3)
         found = [singles[0], pairs[0]]
         starts = [(pairs[0], 1.0), (singles[0], FINE_TILT), (pairs[min(len(pairs) - 1, LEADERS)], 1.0)]
-        for place, (start, tilt) in enumerate(starts):
-            change_luck()
-            found.append(self._refine(score, start, 0.3, tilt, share=1 / (len(starts) + 1.5 - place)))
+        with self._budget.part(0.65):
+            while self._budget.left and len(found) < MAX_RESTARTS:
+                for place, (start, tilt) in enumerate(starts):
+                    change_luck()
+                    found.append(self._refine(score, start, 0.3, tilt, share=1 / (len(starts) - place)))
+                starts = [(pairs[self._rng.integers(len(pairs) // 4 + 1)], tilt) for tilt in (1, FINE_TILT, 0.2)]
         change_luck()
         best = self._rank(score, found, share=0.2)[0]
         change_luck()
@@ -106,9 +111,9 @@ class TableSearch:
             return Phased(tables.round(DECIMALS), ends.round().astype(int))
 
         origin = np.zeros(PHASES - 1 + start.tables.size)
-        best = cross_entropy(
-            lambda vector: score(step(vector)), origin, spread, self._budget, self._rng, share=share, samples=SAMPLES
-        )
+        with self._budget.part(share):
+            sizes = {"samples": SAMPLES, "generations": GENERATIONS}
+            best = cross_entropy(lambda vector: score(step(vector)), origin, spread, self._budget, self._rng, **sizes)
         return step(best.vector)
 
     def _list_endings(self, phased: Phased) -> list[Phased]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -33,11 +34,13 @@ def attack(
     feedback: Annotated[str | None, typer.Option(help="bandit withholds all but a player's own payoff.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides every random draw.")] = 0,
     effort: Effort = None,
+    out: Annotated[Path | None, typer.Option(metavar="FILE.json", help="Save the adversary, as a player.")] = None,
     json: Json = False,
 ) -> None:
     """Find the adversary that does best against each player. Ctrl-C ends a search with the best so far."""
     import pandas as pd
 
+    from arena.api import save
     from arena.attacks.attacker import Attacker
     from arena.attacks.posing import pose_problems
     from arena.scheduling.settings import MatchSettings
@@ -48,11 +51,16 @@ def attack(
         raise InputError("Give the roles either with --role or as ROLE=PLAYER, not both.")
     attacks: list[Attack] = []
     with contextlib.redirect_stdout(sys.stderr):  # what a player prints is no result
-        for problem in pose_problems(game, {role: entries} if role else entries, goal, settings, effort):  # type: ignore[arg-type]
+        problems = pose_problems(game, {role: entries} if role else entries, goal, settings, effort)  # type: ignore[arg-type]
+        if out:
+            _check_out(out, len(problems))
+        for problem in problems:
             attacks.append(Attacker(problem).run())
             if attacks[-1].interrupted:
                 note(f"Stopped. The adversary of {problem.victim.label} is the best so far.")
                 break
+    if out:
+        note(f"The adversary is saved as {save(attacks[0].adversary, out)}, which any tournament can enter.")
     table = pd.DataFrame([vars(its) | {"adversary": repr(its.adversary)} for its in attacks])
     if json:
         output.as_json(attacks=table)
@@ -63,6 +71,14 @@ def attack(
     print()
     for its in attacks:
         _explain(its)
+
+
+def _check_out(out: Path, n_victims: int) -> None:
+    """Now, so that no search is made in vain."""
+    if n_victims > 1:
+        raise InputError(f"--out saves one adversary, but there are {n_victims} players; attack one at a time.")
+    if out.suffix.lower() != ".json" or not out.parent.is_dir():
+        raise InputError(f"Cannot save the adversary as {out}: name a .json file in a folder that exists.")
 
 
 def _explain(attack: "Attack") -> None:

@@ -28,7 +28,11 @@ DEMONSTRATION = {
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
 By = Annotated[
-    str, typer.Option(help="payoff, wins, elo, worst_case, regret, nash_average, maximal_lottery or alpha_rank.")
+    str,
+    typer.Option(
+        help="payoff, wins, elo, worst_case (in this field), regret, nash_average, maximal_lottery or alpha_rank; "
+        "for a tournament also exploitability."
+    ),
 ]
 Alpha = Annotated[float | None, typer.Option(help="alpha_rank's intensity of selection. Default: 100.")]
 Population = Annotated[int | None, typer.Option(help="alpha_rank's population. Default: 50.")]
@@ -38,12 +42,13 @@ Export = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the lead
 def rating_parameters(by: str, alpha: float | None, population: int | None, export: Path | None) -> dict[str, Any]:
     """The method's parameters. Everything is checked now, so that no tournament is played in vain."""
     from arena.exports import writer_for
-    from arena.ratings.methods import choose_method
+    from arena.ratings.methods import choose_method, is_exploitability
 
     if export:
         writer_for(export)
     options = {"alpha": alpha, "population": population}
-    _, parameters = choose_method(by, {name: value for name, value in options.items() if value is not None})
+    given = {name: value for name, value in options.items() if value is not None}
+    _, parameters = choose_method("payoff" if is_exploitability(by) else by, given)
     return parameters
 
 

@@ -105,4 +105,4 @@ def _show_leaderboards(game: str, leaderboard: "pd.DataFrame", by: str) -> None:
         title.append(f"by {by}")
         output.heading(f"{game}: {', '.join(title)}")
         hidden = ["group"] if len(table) > 1 else ["group", "best_rank", "worst_rank", "chance_first"]
-        output.table(table.drop(columns=hidden))
+        output.table(table.drop(columns=[*hidden, "adversary"], errors="ignore"))

@@ -6,7 +6,7 @@ import typer
 
 from arena.cli import output
 from arena.cli.game_view import show_scope
-from arena.cli.options import Json, Request, with_request
+from arena.cli.options import Effort, Json, Request, with_request
 from arena.errors import InputError, note
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from arena.scheduling.schedule import Schedule
 
 MAX_EXPLAINED = 20  # matches
+MAX_ATTACKED = 6  # players, unless an effort is given
 MAX_POLICY_ACTIONS = 16
 MAX_SHOWN_ACTIONS = 8  # of an equilibrium
 
@@ -26,25 +27,32 @@ MAX_SHOWN_ACTIONS = 8  # of an equilibrium
 def verify(
     request: Request,
     tolerance: Annotated[float | None, typer.Option(help="In payoff units. Default: 2% of the payoff range.")] = None,
+    effort: Effort = None,
     json: Json = False,
 ) -> None:
-    """Judge whether play reached an equilibrium of the one-shot game. Exits with 0 only if every verdict is "nash"."""
-    from arena.specs.parameters import NonNegative, validate
+    """Judge whether play reached an equilibrium of the one-shot game, and whether the strategies are one when repeated.
+
+    Exits with 0 only if every one-shot verdict is "nash".
+    """
+    from arena.specs.parameters import NonNegative, PositiveCount, validate
 
     if request.game is None:
         raise InputError("Name a game and its players, as in: arena verify matching_pennies exp3")
     validate("tolerance", tolerance, NonNegative | None)
+    rounds_to_search = validate("effort", effort, PositiveCount | None)
     results = request.play_or_load(rounds=10_000)
     convergence = results.convergence(tolerance)
     policy = _policy_regrets(results)
+    deviations = _find_deviations(results, rounds_to_search)
     if json:
-        output.as_json(convergence=convergence, policy_regret=policy, faults=results.faults)
+        output.as_json(convergence=convergence, policy_regret=policy, deviations=deviations, faults=results.faults)
     else:
         show_scope(results)
         for result in results.run.games:
             table = convergence[convergence.game == result.schedule.game.label]
             _show_verdicts(result.schedule, table)
         _show_policy_regrets(policy)
+        _show_deviations(deviations)
     all_nash = (convergence.verdict == "nash").all()
     raise typer.Exit(0 if all_nash and not results.run.faults else 1)
 
@@ -62,6 +70,27 @@ def _policy_regrets(results: "Results") -> "pd.DataFrame":
             except InputError as reason:
                 note(str(reason))
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame({"explanation": []})
+
+
+def _find_deviations(results: "Results", effort: int | None) -> "pd.DataFrame":
+    """Of the games of two seats. Without an effort, the attacks are brief."""
+    import pandas as pd
+
+    from arena.analysis.best_replies import BestReplies
+    from arena.analysis.deviations import deviations
+
+    tables = []
+    for result in results.run.games:
+        if len(result.schedule.seats) != 2:
+            continue
+        if effort is None and len(result.schedule.labels) > MAX_ATTACKED:
+            note(f"With more than {MAX_ATTACKED} players, the repeated game is judged only with --effort, such as 1e7.")
+            continue
+        try:
+            tables.append(deviations(BestReplies(results.run, result, "exploit", effort, is_brief=effort is None)))
+        except InputError as reason:
+            note(str(reason))
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
 
 def _show_verdicts(schedule: "Schedule", table: "pd.DataFrame") -> None:
@@ -122,3 +151,11 @@ def _show_policy_regrets(table: "pd.DataFrame") -> None:
     output.table(table.drop(columns=["explanation", "policy_regret_low", "policy_regret_high"]))
     explanations = table.explanation[table.explanation != ""].drop_duplicates()
     output.say(explanations.head(MAX_EXPLAINED), "• ")
+
+
+def _show_deviations(table: "pd.DataFrame") -> None:
+    if table.empty:
+        return
+    output.heading("The repeated game: what each player could gain a round by another strategy")
+    output.table(table.drop(columns=["explanation", "reply"]))
+    output.say(table.explanation.drop_duplicates().head(MAX_EXPLAINED), "• ")

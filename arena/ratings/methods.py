@@ -23,6 +23,7 @@ ELO_MEAN = 1500
 ELO_UNIT = 400 / math.log(10)
 ALPHA = 100.0
 POPULATION = 50
+EXPLOITABILITY = "exploitability"
 
 Parameters = dict[str, float]
 
@@ -153,7 +154,7 @@ METHODS = {
             meaning_elsewhere="wins, with each pair as one match",
         ),
         Method("elo", "Elo rating", "win_margin", elo, resolution=1e-3, weighs_games=True),
-        Method("worst_case", "payoff against the worst opponent", "payoff", worst_case, is_minimum=True),
+        Method("worst_case", "payoff against the worst opponent in this field", "payoff", worst_case, is_minimum=True),
         Method("regret", "regret in a match, lowest first", "regret", sign=-1, blur=100),
         Method("nash_average", "margin against the equilibrium of the field", "margin", nash_average, blur=100_000),
         Method(
@@ -178,11 +179,18 @@ METHODS = {
 }
 
 
+def is_exploitability(by: str) -> bool:
+    """Whether a leaderboard is by the one score that comes from attacks, and not from the table of a field."""
+    return str(by).lower() == EXPLOITABILITY
+
+
 def choose_method(by: str, parameters: Mapping[str, object]) -> tuple[Method, Parameters]:
     """The method of that name, with its checked parameters."""
+    if is_exploitability(by):
+        raise InputError("Exploitability needs the players' code, and so a tournament; rank by another method.")
     method = METHODS.get(str(by).lower().replace("-", "_"))
     if method is None:
-        raise unknown("rating method", str(by), METHODS)
+        raise unknown("rating method", str(by), [*METHODS, EXPLOITABILITY])
     owners = {name: other.name for other in METHODS.values() for name in other.parameters}
     for name in parameters:
         if name not in owners:

@@ -35,6 +35,10 @@ class Allowance(NamedTuple):
         mean, low, high = interval
         return Mean(mean, np.minimum(low, mean - self.down), np.maximum(high, mean + self.up))
 
+    def less(self, other: "Allowance") -> "Allowance":
+        """The allowance for these means less the other's."""
+        return Allowance(np.maximum(self.down, other.up), np.maximum(self.up, other.down))
+
     def restrain(self, interval: Mean, agreement: Floats) -> "Allowance":
         """The allowance for means over several matches: in full only as far as their own repetitions agree."""
         mean, low, high = interval

@@ -15,7 +15,7 @@ from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.specs.registry import is_built_in
 
-_ARENAS_FIELDS = {"rng", "_context", "_subsets", "_shared", "_spec", "_first_values", "_is_snapshot"}
+_ARENAS_FIELDS = {"rng", "_context", "_subsets", "_shared", "_spec", "_first_values", "_is_snapshot", "_training"}
 _PLAIN = {int, float, bool, str, bytes, type(None), tuple}
 _NUMPY_NUMBERS = (np.int64, np.float64, np.bool_)
 _CONSTANT = (type, ModuleType, Seat, Game, np.dtype)
