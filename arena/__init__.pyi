@@ -12,6 +12,7 @@ from .attacks.posing import attack as attack
 from .attacks.result import Attack as Attack
 from .attacks.tuning import Tuning as Tuning
 from .attacks.tuning import tune as tune
+from .compiler.stubs import out_of_line as out_of_line
 from .core.beta_sampler import BetaSampler as BetaSampler
 from .core.dependent_rounding import DependentRounding as DependentRounding
 from .core.exponential_weights import ExponentialWeights as ExponentialWeights
