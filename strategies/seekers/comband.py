@@ -150,6 +150,12 @@ class Comband(arena.Strategy, compiled=True):
         self.law.draw(self.picks, self.rng)
         return self.picks
 
+    def probabilities(self) -> arena.Floats:
+        """Every subset has k sites, so C times a vector of 1/k gives each site's chance."""
+        self.direction[:] = 1 / len(self.picks)
+        self.multiply()
+        return self.image
+
     def observe(self, turn: arena.Turn) -> None:
         loss = 1.0 - arena.total(turn.pick_rewards) / len(self.picks)
         has_changed = loss > 0 and self.least > 0
@@ -187,10 +193,9 @@ class Comband(arena.Strategy, compiled=True):
 
     def precondition(self) -> None:
         """Set `scaling` to about one over each site's variance: C is near those on a diagonal, plus a low rank."""
-        self.direction[:] = 1 / len(self.picks)
-        self.multiply()
-        for site in range(len(self.image)):
-            chance = self.image[site]
+        chances = self.probabilities()
+        for site in range(len(chances)):
+            chance = chances[site]
             variance = chance * (1 - chance) if len(self.picks) > 1 else chance
             self.scaling[site] = 1 / max(variance, self.mixing * self.least / 2)
 

@@ -73,6 +73,9 @@ class Exp3m(arena.Strategy, compiled=True):
     def pick(self) -> arena.Ints:
         return self.rounding.draw(self.chances, self.rng)
 
+    def probabilities(self) -> arena.Floats:
+        return self.chances
+
     def observe(self, turn: arena.Turn) -> None:
         picks, rewards = turn.picks, turn.pick_rewards
         highest = 0.0
