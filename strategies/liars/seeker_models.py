@@ -11,12 +11,22 @@ from ..seekers.exp3m import LEAST_EXPONENT, share_out
 STRAY = 1e-3  # the chance of a pick that a model rules out
 MOST_VARIANCE = 4.0
 GAMMAS = (0.25, 0.05, 0.1, 0.17, 0.4, 0.6)
+LOSS_LEARNERS = ((0.1, 0.5), (0.03, 3.0), (0.01, 9.0))  # the rate and the doubt of each
 HEAD_START = 4.0
+HANDICAP = 10.0  # of the patterns: a slow learner looks like uniform play, but can be steered
 PATTERNS = 2**6  # of checks at one site in the last six rounds
 
 
-def log_likelihood(chance: float, checked: int) -> float:
-    return math.log(STRAY + (chance if checked else 1 - chance))
+def log_likelihood(chances: arena.Floats, checked: arena.Ints) -> float:
+    """Of the checks, as if each site were checked on its own. It multiplies, since logarithms are slow."""
+    result = 0.0
+    product = 1.0
+    for site in range(len(chances)):
+        product *= STRAY + (chances[site] if checked[site] else 1 - chances[site])
+        if product < 1e-200:
+            result += math.log(product)
+            product = 1.0
+    return result + math.log(product)
 
 
 class SeekerModel:
@@ -48,11 +58,11 @@ class SeekerModel:
 
     def follow(self, checked: arena.Ints, rewards: arena.Floats) -> None:
         """Take in a round: 1 for each site that was checked, and the reward that the seeker was told of there."""
+        self.evidence += log_likelihood(self.chances, checked)
         best = -math.inf
         for site in range(len(checked)):
             chance = self.chances[site]
             variance = self.variances[site] + self.drift
-            self.evidence += log_likelihood(chance, checked[site])
             variance /= 1 + variance * (chance - self.floor) * (1 - chance)
             self.scores[site] += variance * (checked[site] - chance)
             if checked[site] and self.heeds(site):
@@ -72,13 +82,13 @@ class PatternModel:
     def __init__(self, sites: int, checks: int) -> None:
         self.recent = np.zeros(sites, np.int64)
         self.chances = np.full(sites, checks / sites)
-        self.evidence = 0.0
+        self.evidence = -HANDICAP
         self.seen = np.ones(PATTERNS)
         self.followed = np.full(PATTERNS, checks / sites)
 
     def follow(self, checked: arena.Ints) -> None:
+        self.evidence += log_likelihood(self.chances, checked)
         for site in range(len(checked)):
-            self.evidence += log_likelihood(self.chances[site], checked[site])
             self.seen[self.recent[site]] += 1
             self.followed[self.recent[site]] += checked[site]
             self.recent[site] = (2 * self.recent[site] + checked[site]) % PATTERNS
@@ -91,8 +101,7 @@ def default_models(sites: int, checks: int) -> tuple[SeekerModel, ...]:
     from_gains = [
         SeekerModel(sites, checks, gamma, gamma * checks / sites, baseline=0.0, doubt=0.01) for gamma in GAMMAS
     ]
-    from_losses = [SeekerModel(sites, checks, gamma=0.04, rate=rate, baseline=1.0, doubt=0.5) for rate in (0.1, 0.02)]
+    from_losses = [SeekerModel(sites, checks, 0.04, rate, baseline=1.0, doubt=doubt) for rate, doubt in LOSS_LEARNERS]
     unknown = SeekerModel(sites, checks, gamma=0.05, rate=0.1, baseline=0.4, doubt=1.0, drift=0.02)
-    uniform = SeekerModel(sites, checks, gamma=0.05, rate=0.0, baseline=1.0, doubt=0.0)
     from_gains[0].evidence = HEAD_START
-    return (*from_gains, *from_losses, unknown, uniform)
+    return (*from_gains, *from_losses, unknown)

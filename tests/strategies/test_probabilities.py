@@ -19,7 +19,7 @@ GAMES = [
     "contextual_bandit",
 ]
 HOLDERS = ["switch(first=exp3(gamma=0.5), then=ftl, at=9)", "eee(experts=[ucb1, exp3, uniform])"]
-MAY_BE_UNKNOWN = ("thompson", "fpl", "associative", "exp3m", "comband", "lying_hider", "strategic_liar")
+MAY_BE_UNKNOWN = ("thompson", "fpl", "associative")
 CHECKED_ROUNDS = (0, 1, 4, 11, 29)
 DRAWS = 300
 SAMPLES = []
@@ -69,15 +69,16 @@ class Asker(arena.Strategy, compiled=True):
 
 
 def fields(holder, games=GAMES):
-    """Each game in whose first seat the holder fits, with uniform players in the others."""
+    """Each game that the holder fits, with it in the first seat that it fits and uniform players in the others."""
     for game in map(arena.game, games):
-        own, *others = (seat.role for seat in game.seats)
-        roles = {own: holder} | dict.fromkeys(others, "uniform")
-        try:
-            arena.replay(game, roles, rounds=1)
-        except arena.InputError:
-            continue
-        yield game, roles
+        for own in game.seats:
+            roles = {seat.role: holder if seat.role == own.role else "uniform" for seat in game.seats}
+            try:
+                arena.replay(game, roles, rounds=1)
+            except arena.InputError:
+                continue
+            yield game, roles
+            break
 
 
 @pytest.mark.parametrize("spec", SPECS + HOLDERS)
@@ -100,7 +101,8 @@ def test_the_probabilities_are_those_of_the_draws(spec):
 @pytest.mark.parametrize("spec", SPECS + HOLDERS)
 def test_asking_does_not_change_play(spec):
     game, roles = next(fields(Asker(spec, name="asker")))
-    silent = roles | {game.seats[0].role: Asker(spec, asks=False, name="asker")}
+    own = next(role for role, player in roles.items() if player != "uniform")
+    silent = roles | {own: Asker(spec, asks=False, name="asker")}
     pd.testing.assert_frame_equal(*(arena.replay(game, field, rounds=60, noise=0.1) for field in (roles, silent)))
 
 

@@ -3,6 +3,7 @@ import pytest
 import arena
 
 EXP3M = "exp3m(gamma=0.25)"
+LIARS = ["lying_hider", "strategic_liar", "steering_liar", "imitating_liar"]
 FPL_GR = "fpl_gr(scale=10, resamples=50)"
 
 
@@ -23,15 +24,15 @@ def test_the_essays_liar_denies_one_hit_of_a_full_find_and_else_confirms_one_mis
     assert log.believed_payoff.tolist() == [1, 2, 1, 2, 1]
 
 
-@pytest.mark.parametrize("liar", ["lying_hider", "strategic_liar"])
+@pytest.mark.parametrize("liar", LIARS)
 def test_a_liar_gives_only_possible_reports_within_its_limits_in_every_small_game(liar):
     for sites, flags, checks in [(1, 1, 1), (2, 1, 1), (3, 3, 1), (3, 1, 3), (3, 2, 2), (4, 3, 1), (4, 1, 3)]:
         game = sized(sites, flags, checks).replace(")", ", max_lies=9)")
         lies = play(f"{liar}(budget=20)", EXP3M, game, 100, 5).lies
-        assert lies.max() == (0 if flags == sites else 9) or (liar, checks) == ("strategic_liar", sites)
+        assert lies.max() == (0 if flags == sites else 9) or (liar.startswith("st") and checks == sites)
 
 
-@pytest.mark.parametrize(("budget", "most"), [(10, 0.71), (50, 0.51), (100, 0.31)])
+@pytest.mark.parametrize(("budget", "most"), [(10, 0.695), (50, 0.46), (100, 0.275)])
 def test_the_strategic_liar_holds_exp3m_far_below_the_value(budget, most):
     rows = play(f"strategic_liar(budget={budget})", EXP3M, repetitions=300)
     assert rows.payoff.mean() < most and rows.lies.max() == budget
@@ -53,7 +54,8 @@ def test_they_cost_a_slower_learner_15_percent_among_many_sites(sites, picks, re
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "seeker", ["uniform", "ucb", "thompson", "exp3", "exp3m", "fpl", "comband", "constant", "cycle(actions=[0, 9])"]
+    "seeker",
+    ["uniform", "ucb", "ucb1", "thompson", "exp3", "exp3m", "fpl", "comband", "constant", "cycle(actions=[0, 9])"],
 )
 def test_no_seeker_gets_clearly_more_than_the_value(seeker):
     assert play("strategic_liar", seeker, repetitions=60).payoff.mean() < 0.82
@@ -89,7 +91,7 @@ def test_where_sites_differ_in_value_it_keeps_about_the_value_or_more(seeker):
     assert play("strategic_liar", seeker, game, repetitions=60, role="hider").payoff.mean() > 0.97 * 2.4
 
 
-@pytest.mark.parametrize("liar", ["lying_hider", "strategic_liar"])
+@pytest.mark.parametrize("liar", LIARS)
 def test_a_liar_cannot_seek(liar):
     with pytest.raises(arena.InputError, match="reports the seeker's hits"):
         play("uniform", liar)
@@ -98,3 +100,46 @@ def test_a_liar_cannot_seek(liar):
 def test_the_strategic_liar_must_see_the_seekers_picks():
     with pytest.raises(arena.InputError, match="see the seeker's picks"):
         play("strategic_liar", "uniform", feedback="bandit")
+
+
+@pytest.mark.parametrize(("seeker", "budget", "most"), [("comband", 100, 0.72), ("fpl_gr", 50, 0.75)])
+def test_the_strategic_liar_steers_learners_from_losses_too(seeker, budget, most):
+    assert play(f"strategic_liar(budget={budget})", seeker, repetitions=60).payoff.mean() < most
+
+
+@pytest.mark.parametrize("game", ["hide_and_seek", sized(5, 4, 2), sized(9, 2, 3)])
+def test_until_its_lies_run_out_the_imitator_reports_what_a_still_hider_would(game):
+    def seekers_log(hider):
+        log = arena.replay(game, {"hider": hider, "seeker": "cycle(actions=[0, 9, 4, 7, 2])"}, rounds=25)
+        return log[log.role == "seeker"]
+
+    still = seekers_log("constant")
+    imitated = seekers_log("imitating_liar(budget=20, wait=5)")
+    assert imitated.believed_payoff.tolist() == still.payoff.tolist()
+    assert imitated.payoff[:5].tolist() == still.payoff[:5].tolist() != imitated.payoff[5:10].tolist()
+
+
+def test_the_imitator_leaves_nothing_to_a_seeker_that_keeps_checking_its_home():
+    assert play("imitating_liar(wait=10)", "constant", rounds=200).payoff.tolist() == [2 * 10 / 200] * 30
+
+
+def test_the_imitator_gives_up_staying_away_once_it_is_found_there():
+    # Away, this seeker finds 4/3 a round. It gets that in 10 rounds of lies and about 14 more, and then 0.8.
+    rows = play("imitating_liar(budget=10, wait=0)", 'constant(action="3+4")', repetitions=100)
+    assert rows.payoff.mean() == pytest.approx(0.8 + 24 * (4 / 3 - 0.8) / 500, abs=0.01)
+
+
+@pytest.mark.parametrize("feedback", [None, "bandit"])
+def test_the_imitator_holds_comband_far_below_the_value(feedback):
+    assert play("imitating_liar(budget=100)", "comband", repetitions=60, feedback=feedback).payoff.mean() < 0.69
+
+
+def test_the_steering_liar_hides_on_its_decoys_while_it_baits_and_then_elsewhere():
+    roles = {"hider": "steering_liar(budget=0, decoys=2, bait=12, bias=100)", "seeker": 'constant(action="0+1")'}
+    log = arena.replay("hide_and_seek(values=[1, 1, 2, 2, 2])", roles, rounds=20).query("role == 'seeker'")
+    assert log.payoff.tolist() == [2] * 12 + [0] * 8
+
+
+def test_the_steering_liar_needs_a_site_for_each_decoy():
+    with pytest.raises(arena.InputError, match="6 decoys for 5 sites"):
+        play("steering_liar(decoys=6)", "uniform")
