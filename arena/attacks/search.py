@@ -11,6 +11,7 @@ from arena.attacks.budget import Budget
 from arena.attacks.built_ins import make
 from arena.attacks.descriptions import count
 from arena.attacks.inspection import Workload
+from arena.attacks.liars import find_liars
 from arena.attacks.machines import can_evolve, evolve_machine
 from arena.attacks.problem import Candidate, Problem
 from arena.attacks.rehearsal import Rehearsal
@@ -52,6 +53,8 @@ class Search:
             with self._budget.part(0.75):
                 finalists += self._track_victim()
             is_tracked = bool(finalists)
+            with self._budget.part(0.9):
+                finalists += find_liars(self._problem, self._budget, self._rng)
             is_quick = self._workload.is_compiled and not self._problem.victim.isolated
             repetitions = self._count_repetitions(TRIALS if is_quick else SLOW_TRIALS, self._problem.settings.rounds)
             with Scorer(self._problem, self._budget, repetitions) as self._scorer:
