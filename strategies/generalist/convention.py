@@ -13,7 +13,7 @@ Cell = tuple[int, int]  # the own action and the opponent's
 Cycle = tuple[Cell, ...]  # played in turn, from the first round on
 
 CHEATING = 0.4  # how often a cheat is supposed to depart, in the moves that do not slip
-ALARM = 7.0  # the suspicion that ends the convention in the first round
+ALARM = 5.0  # the suspicion that ends the convention in the first round
 NO_ACTION = -1
 
 

@@ -62,10 +62,11 @@ class Generalist(arena.Strategy, compiled=True):
         self.the_teacher.holds &= self.teacher
         self.the_planner = Planner(seat)
         self.the_guesser = Guesser(seat)
-        self.the_safety = Safety(seat, loan=self.the_teacher.budget if self.teacher else 0.0)
+        has_stake = self.the_planner.stake > 0
+        loan = self.the_teacher.budget if self.teacher else 0.0
+        self.the_safety = Safety(seat, loan, strict=not has_stake)
         # Where nothing gains for both, looking ahead would add little but noise to the guesser's replies.
-        looks_ahead = self.planner and self.the_planner.stake > 0
-        self.outlook = self.the_planner.outlook if looks_ahead else self.the_guesser.rewards
+        self.outlook = self.the_planner.outlook if self.planner and has_stake else self.the_guesser.rewards
         self.planned = np.zeros(seat.n_actions)
         self.guessed = np.zeros(seat.n_actions)
         self.lead = 0.0  # of the guesser over the planner

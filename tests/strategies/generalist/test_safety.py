@@ -43,3 +43,16 @@ def test_it_leaves_alone_a_player_that_is_ahead(seat):
         safety.advise(chances)
         assert chances.tolist() == [1, 0]
         safety.learn(SimpleNamespace(opponent_action=other))
+
+
+@pytest.mark.parametrize(("strict", "rounds_followed"), [(False, range(15, 25)), (True, range(3, 4))])
+def test_a_strict_one_stops_a_losing_player_sooner_and_lets_it_back_once_it_would_win(seat, strict, rounds_followed):
+    safety = Safety(seat("rock_paper_scissors"), strict=strict)
+    followed = []
+    for other in [1] * 900 + [2] * 100:  # rock loses half of the range to paper, and wins as much from scissors
+        chances = np.array([1.0, 0.0, 0.0])
+        safety.advise(chances)
+        followed.append(chances[0] == 1)
+        safety.learn(SimpleNamespace(opponent_action=other))
+    assert sum(followed[:900]) in rounds_followed
+    assert followed[-1]
