@@ -1,5 +1,6 @@
-"""Searches for the liar that does best against a seeker. It needs only matches, so the seeker may be a file."""
+"""Searches for the liar that does best against a seeker. A seeker in a file is known only by its matches."""
 
+import contextlib
 import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from arena.attacks.cross_entropy import cross_entropy
 from arena.attacks.descriptions import count
 from arena.attacks.problem import Candidate, Problem
 from arena.attacks.scorer import Scorer
+from arena.bots.reach import Reach
 from arena.bots.sources import StrategySource
 from arena.core.numerics import Floats
 from arena.core.strategy import Strategy
@@ -78,6 +80,7 @@ class LiarSearch:
     def run(self) -> list[Candidate]:
         with self._new_scorer(2) as scorer:
             finalists = self._budget.rank(lambda liar: scorer(liar.strategy), self._list_ready_made(), 0.1)[:2]
+            finalists += self._try_tracking(scorer)
             if not self.fits(make("steering_liar")):
                 return finalists
             starts = self._rank(scorer, self._list_models(), 0.15)
@@ -108,6 +111,19 @@ class LiarSearch:
             told = f"It sits still for {count(wait, 'round')}, and then {pretence}." if wait else f"It {pretence}."
             liars.append(Candidate(make("imitating_liar", budget=lies, wait=wait), told))
         return [liar for liar in liars if self.fits(liar.strategy)]
+
+    def _try_tracking(self, scorer: Scorer) -> list[Candidate]:
+        """The hider that runs a copy of the seeker, unless that is contained, or would share state with its copy."""
+        victim = self._problem.victim
+        if not isinstance(victim, StrategySource) or victim.isolated or self._problem.victim_seat.feedback == "full":
+            return []
+        if not self._budget.left or Reach(victim.shared_code()).slots:
+            return []
+        hider = make("tracking_hider", seeker=victim.strategy, spite=int(self._problem.goal == "hurt"))
+        with contextlib.suppress(Exception):  # a copy may not bear being shown picks that it did not choose
+            scorer(hider)
+            return [Candidate(hider, f"It runs a copy of {victim.label}, and hides where that is unlikely to check.")]
+        return []
 
     def _list_models(self) -> list[Numbers]:
         """Seekers that learn from gains, exactly as `exp3m` does or loosely, and seekers that learn from losses."""

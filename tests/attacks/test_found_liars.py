@@ -42,6 +42,11 @@ def test_a_hider_that_sees_only_its_payoff_imitates():
     assert found.victim_payoff < 0.7
 
 
+def test_a_seeker_that_leaves_nothing_to_chance_finds_nothing():
+    found = attack(f"cycle(actions={[*range(10), 3]})", "hide_and_seek(max_lies=0)", 100, 100_000)
+    assert found.victim_payoff == 0 and "runs a copy" in found.description
+
+
 def test_a_users_seeker_in_python_is_steered():
     class Trusting(arena.Strategy):
         def start(self, seat):

@@ -19,7 +19,7 @@ GAMES = [
     "contextual_bandit",
 ]
 HOLDERS = ["switch(first=exp3(gamma=0.5), then=ftl, at=9)", "eee(experts=[ucb1, exp3, uniform])"]
-MAY_BE_UNKNOWN = ("thompson", "fpl", "associative")
+MAY_BE_UNKNOWN = ("thompson", "fpl", "associative", "tracking_hider")
 CHECKED_ROUNDS = (0, 1, 4, 11, 29)
 DRAWS = 300
 SAMPLES = []

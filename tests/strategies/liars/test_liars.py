@@ -143,3 +143,29 @@ def test_the_steering_liar_hides_on_its_decoys_while_it_baits_and_then_elsewhere
 def test_the_steering_liar_needs_a_site_for_each_decoy():
     with pytest.raises(arena.InputError, match="6 decoys for 5 sites"):
         play("steering_liar(decoys=6)", "uniform")
+
+
+class Restless(arena.Strategy):
+    """Its picks depend on everything that a turn holds, and it keeps its turns."""
+
+    def start(self, seat):
+        self.turns = []
+
+    def pick(self):
+        total = sum(turn.round + turn.action + turn.payoff + turn.picks @ turn.pick_rewards * 4 for turn in self.turns)
+        return [int(total) % 3, 3 + int(total) % 2]
+
+    def observe(self, turn):
+        self.turns.append(turn)
+
+
+def test_the_tracking_hider_foresees_a_seeker_without_chance_also_where_it_is_found():
+    # With four flags, one is always found; it is the cheaper of the two that are checked.
+    roles = {"hider": arena.strategies.tracking_hider(Restless(), spite=1), "seeker": Restless()}
+    log = arena.replay("hide_and_seek(values=[1, 1, 1, 4, 4], flags=4)", roles, rounds=40)
+    assert log.query("role == 'seeker'").payoff.tolist() == [1] * 40
+
+
+def test_the_tracking_hider_turns_the_chances_of_actions_into_those_of_sites():
+    seeker = "mixed(probabilities=[0.5, 0.3, 0, 0, 0.2, 0, 0, 0, 0, 0])"  # it checks only the sites 0, 1 and 2
+    assert play(f"tracking_hider({seeker})", seeker, rounds=50).payoff.max() == 0
