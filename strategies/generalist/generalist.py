@@ -34,6 +34,7 @@ class Generalist(arena.Strategy, compiled=True):
 
     Each parameter switches a part on or off. Without planner and guesser, the third step is the maxmin mixture. Each
     player may have up to 32 actions. It never tests an opponent that keeps the convention, and so does not exploit one.
+    Frozen, it still follows the play, but its planner's models and its guesser's weights stay as they are.
 
     Nash, The bargaining problem, 1950; Page, Continuous inspection schemes, 1954; Littman and Stone, Implicit
     negotiation in repeated games, 2001; Egnor, Iocaine Powder, 2000; Ganzfried and Sandholm, Safe opponent
@@ -73,8 +74,7 @@ class Generalist(arena.Strategy, compiled=True):
         self.chances = np.zeros(seat.n_actions)
 
     def begin(self) -> None:
-        if arena.total(self.chances) == 0:  # a trained player has decided already
-            self.decide()
+        self.decide()
 
     def probabilities(self) -> arena.Floats:
         return self.chances
@@ -87,7 +87,7 @@ class Generalist(arena.Strategy, compiled=True):
             self.the_convention.learn(turn)
         elif self.the_teacher.holds:
             self.the_teacher.learn(turn)
-        else:
+        elif not self.the_planner.is_frozen:
             other = turn.opponent_action
             gain = earned(self.outlook, self.guessed, other) - earned(self.outlook, self.planned, other)
             self.lead = LEAD_KEPT * self.lead + gain
@@ -97,6 +97,10 @@ class Generalist(arena.Strategy, compiled=True):
             self.the_guesser.learn(turn)
         self.the_safety.learn(turn)
         self.decide()
+
+    def freeze(self) -> None:
+        self.the_planner.is_frozen = True
+        self.the_guesser.is_frozen = True
 
     @arena.out_of_line
     def decide(self) -> None:

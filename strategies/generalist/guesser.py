@@ -28,6 +28,7 @@ class Guesser:
         self.regression = Regression(self.clues, stage.n_other)
         self.leaders = RecentLeaders(self.clues, stage.n_other)
         self.lead = 0.0  # of the leaders over the regression
+        self.is_frozen = False  # if it is, it still counts habits, but weighs them as before
         self.has_forecast = False
         self.forecast = np.zeros(stage.n_other)
         self.outcome = np.zeros(stage.n_other)
@@ -52,7 +53,7 @@ class Guesser:
     def learn(self, turn: arena.Turn) -> None:
         """The mixers learn only from rounds that they have forecast."""
         other = turn.opponent_action
-        if self.has_forecast:
+        if self.has_forecast and not self.is_frozen:
             gain = self._earned(self.leaders.forecast, other) - self._earned(self.regression.forecast, other)
             self.lead = LEAD_KEPT * self.lead + gain
             make_sure(self.outcome, other)

@@ -14,7 +14,8 @@ DISCOUNT = 0.98
 ENDGAME = 6  # the last rounds, which are solved exactly
 FIRST_SWEEPS = 20  # of value iteration, before the first move
 MAX_SWEEPS = 3.0  # for each later move
-EFFORT = 1000  # the transitions that those sweeps may visit, on average; so a large model is swept only now and then
+EFFORT = 768  # the transitions that those sweeps may visit, on average; so a large model is swept only now and then
+LOW_EFFORT = 256  # in a game without a convention, where looking ahead matters less
 DAMPING = 0.5  # the share of a value that a sweep leaves, so that values settle where play goes in cycles
 
 
@@ -40,7 +41,7 @@ class OpponentModel:
         self.values = np.zeros(len(places))
         self.next_values = np.zeros(len(places))
         self.chances = np.zeros(stage.n_other)
-        self.pace = min(MAX_SWEEPS, EFFORT / self.following.size)
+        self.pace = min(MAX_SWEEPS, (EFFORT if automaton.has_convention else LOW_EFFORT) / self.following.size)
         self.sweeps_due = max(2.0, FIRST_SWEEPS * min(1.0, self.pace))
 
     def forecast(self, state: int) -> arena.Floats:
@@ -89,12 +90,15 @@ class OpponentModel:
             self.values[state] = damping * self.values[state] + (1 - damping) * value
 
     def learn(self, own: int, other: int) -> float:
-        """Count a round and move on. Returns the chance that the model gave to the opponent's move."""
+        """Count a round in the present state. Returns the chance that the model gave to the opponent's move."""
         chance = float(self.forecast(self.state)[other])
         counts = self.counts[self.contexts[self.state]]
         fade(counts, self.kept)
         counts[other] += 1
         novelty = self.novelty[self.state, own]
         self.novelty[self.state, own] = novelty / (1 + novelty)  # from 1/k to 1/(k + 1)
-        self.state = self.following[self.state, own, other]
         return chance
+
+    def follow(self, own: int, other: int) -> None:
+        """Go on to the next round's state."""
+        self.state = self.following[self.state, own, other]

@@ -17,6 +17,7 @@ from .vectors import fade, fill
 GOODWILL = {(True, True): 0.75, (True, False): 0.53, (False, True): 0.2, (False, False): 0.23}
 LEARNING = ((0.33, 0.95), (1.7, 1.0))  # the prior's strength and the share of counts kept: quick, and steady
 CURIOSITY = 0.57  # the bonus for a move that is new in a state, as a share of the stake
+HALF_CURIOUS = 22  # the rounds left at which that bonus is halved, since there is little time to use what is found
 TEMPERING = 0.7  # the power to which likelihoods are raised, since no model is quite right
 EVIDENCE_KEPT = 0.999  # in each round
 NEGLIGIBLE = 0.003  # a model that is less likely is not solved
@@ -71,6 +72,7 @@ class Planner:
         self.fidelity = seat.fidelity
         self.rounds = seat.rounds or 0
         self.round = 0
+        self.is_frozen = False  # if it is, it neither learns nor explores
         self.worth = np.zeros(stage.n_own)
         self.outlook = np.zeros((stage.n_own, stage.n_other))
 
@@ -78,8 +80,8 @@ class Planner:
         """Overwrite the chances."""
         left = rounds_after(self.round, self.rounds) if self.rounds else HIDDEN_ROUNDS
         curiosity = 0.0
-        if left >= ENDGAME:
-            curiosity = CURIOSITY * self.stake * left / (left + 22)  # which wanes with the time to use what is found
+        if left >= ENDGAME and not self.is_frozen:
+            curiosity = CURIOSITY * self.stake * left / (left + HALF_CURIOUS)
         self._weigh_models()
         fill(self.worth, 0.0)
         for own in range(len(self.outlook)):
@@ -104,7 +106,12 @@ class Planner:
         arena.softmax(self.posterior, self.posterior)
 
     def learn(self, turn: arena.Turn) -> None:
-        fade(self.evidence, EVIDENCE_KEPT)
-        for index in range(len(self.models)):
-            self.evidence[index] += math.log(self.models[index].learn(turn.action, turn.opponent_action))
+        own = turn.action
+        other = turn.opponent_action
+        if not self.is_frozen:
+            fade(self.evidence, EVIDENCE_KEPT)
+            for index in range(len(self.models)):
+                self.evidence[index] += math.log(self.models[index].learn(own, other))
+        for model in self.models:
+            model.follow(own, other)
         self.round = turn.round + 1

@@ -73,6 +73,7 @@ class Automaton(NamedTuple):
 
     states: list[State]
     following: arena.Ints
+    has_convention: bool
 
 
 @functools.lru_cache(maxsize=256)
@@ -96,4 +97,4 @@ def unfold(summary: Summary, n_own: int, n_other: int, cycle: Cycle) -> Automato
             following.append(numbers[after])
     table = np.array(following).reshape(-1, n_own, n_other)
     arena.read_only(table)
-    return Automaton(states, table)
+    return Automaton(states, table, bool(cycle))

@@ -83,3 +83,15 @@ def test_its_probabilities_are_those_of_its_moves():
 def test_it_is_refused_where_it_does_not_fit(game, settings, reason):
     with pytest.raises(arena.InputError, match=reason):
         arena.tournament(game, {arena.game(game).seats[0].role: ["generalist"]}, **settings)
+
+
+def test_frozen_it_follows_the_play_but_learns_nothing():
+    results = arena.tournament("rock_paper_scissors", {"row": "generalist", "column": "cycle([0, 1, 2])"}, 12, 1)
+    frozen = arena.freeze(results.trained("generalist", 0))
+    later = arena.tournament(
+        "rock_paper_scissors", {"row": frozen, "column": "cycle([0, 1, 2])"}, 9, 1, engine="python"
+    )
+    before, after = results.trained("generalist", 0), later.trained(frozen.label, 0).player
+    assert later.matches.query("role == 'row'").payoff.tolist() == [1]
+    assert (after.the_planner.evidence == before.the_planner.evidence).all()
+    assert (after.the_guesser.regression.weights == before.the_guesser.regression.weights).all()

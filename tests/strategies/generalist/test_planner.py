@@ -17,7 +17,7 @@ COOPERATION = ((0, 0),)
     ],
 )
 def test_an_automaton_remembers_what_its_summary_says(summary, memory):
-    states, following = unfold(summary, 2, 2, COOPERATION)
+    states, following, _ = unfold(summary, 2, 2, COOPERATION)
     state = 0
     for own, other in [(0, 0), (0, 0), (0, 1), (1, 1), (1, 0)]:
         state = following[state, own, other]
