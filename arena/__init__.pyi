@@ -14,6 +14,7 @@ from .attacks.tuning import Tuning as Tuning
 from .attacks.tuning import tune as tune
 from .compiler.stubs import out_of_line as out_of_line
 from .core.beta_sampler import BetaSampler as BetaSampler
+from .core.composition import why_unfit as why_unfit
 from .core.dependent_rounding import DependentRounding as DependentRounding
 from .core.exponential_weights import ExponentialWeights as ExponentialWeights
 from .core.game import Game as Game

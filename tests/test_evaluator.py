@@ -95,3 +95,9 @@ def test_a_fault_is_raised_and_the_next_candidate_still_plays():
     with pytest.raises(arena.InputError, match="one player"):
         evaluator.score("classics")
     assert evaluator.score("defector") == 5
+
+
+def test_the_other_seats_payoff_can_be_scored_too():
+    evaluator = arena.Evaluator("prisoners_dilemma", ["tit_for_tat"], rounds=10, repetitions=2)
+    assert evaluator.score("defector", role="column") == pytest.approx(0.9)
+    assert evaluator.measure("defector")["payoff"][0, 1] == pytest.approx([1.4, 0.9])

@@ -21,7 +21,7 @@ from arena.errors import InputError
 from arena.ratings.intervals import Mean
 
 FINAL_SHARE = 0.12  # of the search's rounds, once for choosing among the finalists and once for measuring the winner
-LEAST_REPETITIONS = 10  # in which the winner is measured
+LEAST_REPETITIONS = 20  # in which the winner is measured
 MOST_REPETITIONS = 10_000
 CHECKED_ROUNDS = 40_000
 CHECK_MARGIN = 3  # times the reach of a 95% interval
@@ -42,7 +42,7 @@ class Attacker:
         self._budget = Budget(1, f"Attacking {problem.victim.label}")
 
     def run(self) -> Attack:
-        """The attack. Ctrl-C ends its search, and a second one ends it altogether."""
+        """The attack. Ctrl-C ends its search, but not the measuring of the winner."""
         finalists = []
         with refusing_faults(self.problem.victim.isolated), self._budget.show_progress():
             with self._budget.until_interrupted():
@@ -51,11 +51,12 @@ class Attacker:
                     candidate = Candidate(machine.to_strategy(), describe_plan(plan, self.problem, len(machine.moves)))
                     finalists.append(candidate)
                     if plan.is_solved and self._is_borne_out(plan, candidate):
-                        return self._conclude(candidate, Mean(plan.payoffs, plan.payoffs, plan.payoffs), plan.is_exact)
+                        return self._conclude(candidate, Mean(plan.payoffs, plan.payoffs, plan.payoffs))
                 self._search(finalists)
+            self._reason = self._reason or "its check was interrupted"
             winner = self._choose(finalists)
-            payoffs = self._measure(winner, max(LEAST_REPETITIONS, self._count_repetitions(1)))
-            return self._conclude(winner, payoffs, is_exact=False)
+            payoffs = self._measure(winner, max(LEAST_REPETITIONS, self._count_repetitions(winner.cost)))
+            return self._conclude(winner, payoffs)
 
     def _find_plan(self) -> Plan | None:
         model = find_model(self.problem, self._allowance)
@@ -63,12 +64,7 @@ class Attacker:
             self._reason = model
             return None
         self.plan = Planner(self.problem, model).plan()
-        if self.plan.bound is None:
-            self._reason = "the match is too long to work out"
-        elif not self.plan.is_solved:
-            self._reason = "the player has too many states to list"
-        elif not self.plan.is_exact:
-            self._reason = "this one does not use the hidden length"
+        self._reason = self.plan.doubt
         return self.plan
 
     def _is_borne_out(self, plan: Plan, candidate: Candidate) -> bool:
@@ -85,25 +81,27 @@ class Attacker:
         return False
 
     def _search(self, finalists: list[Candidate]) -> None:
-        """Add to the finalists."""
+        """Add to the finalists. The most promising come first."""
         with Scorer(self.problem, self._budget, repetitions=1) as scorer:
             workload = find_workload(scorer, "uniform")
         effort = self.problem.effort or max(1, round(self._thoroughness * workload.default_effort))
         self._budget.begin(round(effort / (1 + 2 * FINAL_SHARE)))
-        finalists += Search(dataclasses.replace(self.problem, effort=effort), workload, self._budget).run()
+        finalists[:0] = Search(dataclasses.replace(self.problem, effort=effort), workload, self._budget).run()
 
     def _choose(self, finalists: list[Candidate]) -> Candidate:
         finalists = list({repr(finalist.strategy): finalist for finalist in finalists}.values())
         if len(finalists) < 2:
             return finalists[0] if finalists else constant_candidate(self.problem, 0)
         repetitions = max(2, self._count_repetitions(len(finalists)))
-        with Scorer(self.problem, Budget(0), repetitions, self.problem.seed + CHOOSING_SEED) as scorer:
+        scorer = Scorer(self.problem, Budget(0), repetitions, self.problem.seed + CHOOSING_SEED)
+        with scorer, self._budget.until_interrupted():
             return max(finalists, key=lambda finalist: scorer(finalist.strategy))
+        return finalists[0]
 
-    def _count_repetitions(self, n_players: int) -> int:
+    def _count_repetitions(self, shared_by: int) -> int:
         """After Ctrl-C, they are in proportion to the search so far."""
         rounds = min(self._budget.spent, self._budget.rounds) if self._budget.was_interrupted else self._budget.rounds
-        return min(MOST_REPETITIONS, int(FINAL_SHARE * rounds / (n_players * self.problem.settings.rounds)))
+        return min(MOST_REPETITIONS, int(FINAL_SHARE * rounds / (shared_by * self.problem.settings.rounds)))
 
     def _measure(self, candidate: Candidate, repetitions: int) -> Mean:
         """The attacker's payoff and the victim's, on seeds that no search has seen."""
@@ -111,7 +109,7 @@ class Attacker:
         with Scorer(problem, Budget(0), repetitions, problem.seed + MEASURING_SEED) as scorer:
             return estimate_payoffs(scorer.measure(candidate.strategy), [problem.attacker_seat, problem.victim_seat])
 
-    def _conclude(self, winner: Candidate, payoffs: Mean, is_exact: bool) -> Attack:
+    def _conclude(self, winner: Candidate, payoffs: Mean) -> Attack:
         problem = self.problem
         mean, low, high = (part.tolist() for part in payoffs)
         return Attack(
@@ -127,8 +125,8 @@ class Attacker:
             victim_payoff=mean[1],
             victim_payoff_low=low[1],
             victim_payoff_high=high[1],
-            exact=is_exact,
-            reason="" if is_exact else self._reason,
+            exact=not self._reason,
+            reason=self._reason,
             interrupted=self._budget.was_interrupted,
         )
 

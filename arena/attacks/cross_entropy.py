@@ -20,10 +20,14 @@ SMOOTHING = 0.7  # the weight of the elite in the next distribution
 
 
 class Best(NamedTuple):
-    """A vector with its score, which is too high, since the vector was chosen for it."""
+    """A vector with its score, which is too high, since the vector was chosen for it.
+
+    `centre` is the mean of the last distribution. Where scores are noisy, it is mostly the better of the two.
+    """
 
     vector: Floats
     score: float
+    centre: Floats
 
 
 def cross_entropy(
@@ -38,6 +42,7 @@ def cross_entropy(
     high: ArrayLike = math.inf,
     samples: int = SAMPLES,
     generations: int = sys.maxsize,
+    after_generation: Callable[[], None] = lambda: None,
 ) -> Best:
     """The vector between `low` and `high` with the highest score, of those tried before `share` of the budget is gone.
 
@@ -46,7 +51,7 @@ def cross_entropy(
     """
     mean = np.array(start, float)
     deviation = np.broadcast_to(np.asarray(spread, float), mean.shape)
-    best = Best(mean, -math.inf)
+    best = Best(mean, -math.inf, mean)
     with budget.part(share), budget.until_interrupted():
         for _ in range(generations):
             vectors = np.clip(rng.normal(mean, deviation, (samples, len(mean))), low, high)
@@ -57,8 +62,10 @@ def cross_entropy(
                     return best
                 scores[place] = score(vector)
                 if scores[place] > best.score:
-                    best = Best(vector, float(scores[place]))
+                    best = Best(vector, float(scores[place]), mean)
             elite = vectors[np.argsort(-scores, kind="stable")[: math.ceil(ELITE_SHARE * samples)]]
             mean = SMOOTHING * elite.mean(axis=0) + (1 - SMOOTHING) * mean
             deviation = SMOOTHING * elite.std(axis=0) + (1 - SMOOTHING) * deviation
+            best = best._replace(centre=mean)
+            after_generation()
     return best

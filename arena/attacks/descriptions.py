@@ -24,7 +24,8 @@ def describe_plan(plan: Plan, problem: Problem, n_states: int) -> str:
     if len(moves) == rounds and (told := describe_sequence(moves, has_end)):
         return f"It plays {told}."
     shares = plan.visits.sum(axis=0)
-    usual = f"{names[shares.argmax()]} in {shares.max():.0%} of the rounds"
+    share = "nearly all" if shares.max() > 0.99 else f"{shares.max():.0%}"
+    usual = f"{names[shares.argmax()]} in {share} of the rounds"
     return f"It follows the victim with a machine of {count(n_states, 'state')}, and plays {usual}."
 
 

@@ -1,5 +1,6 @@
 """The best reply to a model: by backward induction at a known length, and else by policy iteration."""
 
+import dataclasses
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,16 +27,15 @@ class Plan:
     """An action for each round and state of a model; or one row of actions for all rounds.
 
     `visits` holds the share of the rounds that are spent in each state with each action, as played, and `payoffs`
-    the attacker's and the victim's. No opponent's objective is above the `bound`.
+    the attacker's and the victim's.
     """
 
     model: Model
     actions: NDArray[np.integer]
     visits: Floats
     payoffs: Floats
-    bound: float | None
     is_solved: bool  # whether `payoffs` are right, and more states or a search could find nothing better
-    is_exact: bool
+    doubt: str  # why it is not exact; empty if it is
 
     def trace(self, slips: Floats, rounds: int) -> Iterator[tuple[Ints, NDArray[np.integer]]]:
         """For each of the first rounds, the states that may be reached, and the action in each."""
@@ -56,41 +56,36 @@ class Planner:
         self._slips = slips(problem.attacker_seat)
         self._states = np.arange(len(model.chances))
         table = problem.objective(problem.payoffs)
-        self._low = float(table.min())
-        self._span = float(np.ptp(table))
-        self._rewards = model.chances @ (table - self._low).T / (self._span or 1)
+        self._rewards = model.chances @ (table - table.min()).T / (np.ptp(table) or 1)
         self._discount = 1 - 1 / self._rounds
 
     def plan(self) -> Plan:
         """The best plan. One that is not told the length expects it to be geometric."""
         length = self._problem.settings.length
-        can_count = length != "geometric" and self._rounds * (len(self._states) + ROUND_COST) <= MAX_TABLE
+        can_count = self._rounds * (len(self._states) + ROUND_COST) <= MAX_TABLE
         if can_count and length == "fixed":
             actions, best = self._count_back(unlisted=0)
-            visits = self._count_visits(actions)
             bound = self._count_back(unlisted=1)[1] if self._may_leave_list else best
-            return self._conclude(actions, visits, bound, best_known=bound)
+            return self._judge(actions, self._count_visits(actions), bound)
         policy, best = self._iterate(unlisted=0)
-        visits = self._discount_visits(policy)
         bound = self._iterate(unlisted=1)[1] if self._may_leave_list else best
+        plan = self._judge(policy[None], self._discount_visits(policy), bound)
         if length == "geometric":
-            return self._conclude(policy[None], visits, bound, best_known=bound)
+            return plan
         if not can_count:
-            return self._conclude(policy[None], visits, None, best_known=np.inf)
-        is_best = bound - self._value(visits) <= TOLERANCE
-        visits = self._count_visits(policy[None])
-        return self._conclude(policy[None], visits, self._count_back(unlisted=1)[1], -np.inf if is_best else np.inf)
+            return dataclasses.replace(plan, is_solved=False, doubt="the match is too long to work out")
+        hidden = self._judge(plan.actions, self._count_visits(plan.actions), self._count_back(unlisted=1)[1])
+        if plan.is_solved and not hidden.is_solved and hidden.visits[-1].sum() <= TOLERANCE:
+            return dataclasses.replace(hidden, is_solved=True, doubt="this one does not use the hidden length")
+        return hidden
 
-    def _conclude(self, actions: NDArray[np.integer], visits: Floats, bound: float | None, best_known: float) -> Plan:
-        value = self._value(visits)
+    def _judge(self, actions: NDArray[np.integer], visits: Floats, bound: float) -> Plan:
+        """The plan, which is exact if it keeps to the listed states and reaches the bound."""
+        value = np.vdot(visits[:-1], self._rewards[:-1])
         payoffs = np.einsum("ba,pba->p", visits.T @ self._model.chances, self._problem.payoffs)
-        is_solved = bool(visits[-1].sum() <= TOLERANCE and best_known - value <= TOLERANCE)
-        is_exact = is_solved and bound is not None and bool(bound - value <= TOLERANCE)
-        scaled_bound = None if bound is None else self._low + self._span * bound
-        return Plan(self._model, actions, visits, payoffs, scaled_bound, is_solved, is_exact)
-
-    def _value(self, visits: Floats) -> float:
-        return float(np.vdot(visits[:-1], self._rewards[:-1]))
+        is_solved = bool(visits[-1].sum() <= TOLERANCE and bound - value <= TOLERANCE)
+        doubt = "" if is_solved else "the player has too many states to list"
+        return Plan(self._model, actions, visits, payoffs, is_solved, doubt)
 
     @functools.cached_property
     def _may_leave_list(self) -> bool:
@@ -111,7 +106,7 @@ class Planner:
         values = np.zeros(len(self._states))
         for played in reversed(range(self._rounds)):
             actions[played], values = self._choose(self._look_ahead(values, unlisted))
-        return actions, values[0] / self._rounds
+        return actions, float(values[0] / self._rounds)
 
     def _count_visits(self, actions: NDArray[np.integer]) -> Floats:
         backwards = self._model.transitions.T.tocsr()
@@ -121,7 +116,7 @@ class Planner:
             played = chances[:, None] * self._slips.take(chosen, axis=0)
             visits += played
             chances = backwards @ played.ravel()
-        return visits / self._rounds
+        return np.asarray(visits / self._rounds)
 
     def _iterate(self, unlisted: float) -> tuple[Ints, float]:
         """A policy, and a value per round that no policy passes."""

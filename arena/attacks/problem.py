@@ -82,6 +82,7 @@ class Candidate(NamedTuple):
 
     strategy: Strategy
     description: str
+    cost: int = 1  # how many times as slow as the others it makes a match
 
 
 def check_attackable(game: Game, settings: MatchSettings) -> None:

@@ -1,6 +1,5 @@
 """The parameters of a strategy that are tuned, each as a number from 0 to 1."""
 
-import math
 import types
 import typing
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,8 +16,9 @@ from arena.specs.decorators import parameters_of
 from arena.specs.parameters import Interval, validate
 
 REACH = 100  # a parameter without an upper limit is tried from its value over this, to its value times this
+SIGNED_REACH = 10  # and one without a lower limit either, to so many times its value on each side of 0
 LOGARITHMIC = 50  # the ratio of a range's ends from which it is searched on a logarithmic scale
-LARGEST_LIMIT = 10_000  # an upper limit beyond this is taken for none
+LARGEST_LIMIT = 10_000  # a limit beyond this is taken for none
 DIGITS = 4
 
 
@@ -100,8 +100,8 @@ class Variations:
         value = self._value_of(name)
         scale = abs(value) if isinstance(value, int | float) and value else 1
         high = limits.high if limits.high <= LARGEST_LIMIT else scale * REACH
-        if limits.low == -math.inf:
-            return -2 * scale, min(high, 2 * scale)
+        if limits.low < -LARGEST_LIMIT:
+            return -SIGNED_REACH * scale, min(high, SIGNED_REACH * scale)
         if kind is int:
             return limits.low + limits.open, high
         if limits.open or high != limits.high:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from arena.attacks.budget import Budget
-from arena.attacks.built_ins import make
+from arena.attacks.built_ins import make, to_be_held
 from arena.attacks.descriptions import count
 from arena.attacks.inspection import Workload
 from arena.attacks.liars import find_liars
@@ -22,10 +22,14 @@ from arena.bots.reach import Reach
 from arena.bots.seeding import GlobalRandom, globals_restored
 from arena.bots.slots import Slot
 from arena.bots.sources import StrategySource
+from arena.compiler.types import CannotCompile
 from arena.core.strategy import Strategy
 
 LOOK_ALIKES = ("fictitious_play", "best_response", "ewf", "regret_matching", "ucb1", "q_learning")
 MAX_TRACKED_CELLS = 10_000
+MAX_GENERALIST_CELLS = 25
+GENERALIST_FROM = 2_000  # matches of effort
+GENERALIST_COST = 10
 STATES = 8  # of an evolved machine
 REHEARSALS = 4_000  # of tables, that the effort is divided into
 TRIALS = 2_500  # of players in real matches, likewise
@@ -67,6 +71,8 @@ class Search:
                     found = self._climb_contexts() if self._seat.n_contexts > 1 else self._evolve()
                 finalists += found
                 finalists += self._try_endings(simple + found)
+            if not is_tracked and not is_quick:
+                finalists += self._list_generalist()
         return finalists
 
     def _count_repetitions(self, trials: int, rounds: int) -> int:
@@ -85,12 +91,13 @@ class Search:
             ways.append({"uses": "moves"})
         if victim.strategy.compiled and not self._workload.is_compiled:
             ways = [way | {"interpreted": True} for way in ways]
+        # A copy is shown moves that it did not choose. A user's that cannot bear that is attacked from outside.
+        failure = CannotCompile if victim.is_built_in else Exception
         found: list[Candidate] = []
         with _guarding_outside_state(victim, self._problem.seed) as changes:
             for place, way in enumerate(ways):
-                # A copy is shown moves that it did not choose. If it cannot bear that, it is attacked from outside.
-                with contextlib.suppress(Exception), self._budget.part(1 / (len(ways) - place)):
-                    found.append(self._rehearse(victim.strategy, way))
+                with contextlib.suppress(failure), self._budget.part(1 / (len(ways) - place)):
+                    found.append(self._rehearse(to_be_held(victim), way))
         return [] if changes else found  # a copy must not share its state with the victim
 
     def _rehearse(self, victim: Strategy, options: dict[str, object]) -> Candidate:
@@ -114,6 +121,18 @@ class Search:
             tables = search.run(functools.partial(score, model), change_luck=lambda: None)
             found += [search.to_candidate(search.first_guess, model), search.to_candidate(tables, model)]
         return found
+
+    def _list_generalist(self) -> list[Candidate]:
+        """It is too slow for the stages, and for the matches that the effort allows against a compiled victim."""
+        is_small = self._seat.n_actions * self._seat.n_opponent_actions <= MAX_GENERALIST_CELLS
+        if (
+            not is_small
+            or self._budget.was_interrupted
+            or self._budget.rounds < GENERALIST_FROM * self._problem.horizon
+        ):
+            return []
+        players = keep_fitting(["generalist"], self._seat)
+        return [Candidate(player, "It plays as generalist.", GENERALIST_COST) for player in players]
 
     def _evolve(self) -> list[Candidate]:
         if not can_evolve(self._seat):

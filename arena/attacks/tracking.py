@@ -19,10 +19,12 @@ PHASES = 3
 MAX_REPLY_TABLES = 81
 MAX_CONSTANTS = 6  # that open a pair
 LEADERS = 7  # the best single tables, which are tried in pairs
-SWITCHES = (0.1, 0.25, 0.5, 0.75, 0.9)  # shares of the match
+SWITCHES = (0.015, 0.1, 0.25, 0.5, 0.75, 0.9)  # shares of the match
 SAMPLES = 36  # of a generation of the cross-entropy search
 GENERATIONS = 25
-MAX_RESTARTS = 30
+MAX_FOUND = 60
+MAX_LAPS = 20
+CHECKS = 6  # of a simpler table, each with other luck
 FINE_TILT = 0.05  # for a victim whose chances stay close to uniform
 DECIMALS = 4
 NEGLIGIBLE = 2e-5  # of the payoff range: what a simpler table may cost
@@ -69,7 +71,8 @@ class TableSearch:
         theirs = _normalise(self._problem.payoffs[1])
         tables = [_normalise(self._greedy + care * theirs) for care in (0, -2, -0.5, 0.5, 2)]
         if n_actions**n_others <= MAX_REPLY_TABLES:
-            return tables + list(map(self._replies, itertools.product(range(n_actions), repeat=n_others)))
+            replies = list(map(self._replies, itertools.product(range(n_actions), repeat=n_others)))
+            return tables + replies + [1 - table for table in replies]  # which avoid each reply instead
         tables += map(self._constant, range(min(n_actions, MAX_REPLY_TABLES)))
         for _ in range(MAX_REPLY_TABLES):
             strays = self._rng.random(n_others) < self._rng.random()
@@ -90,18 +93,30 @@ class TableSearch:
         found = [singles[0], pairs[0]]
         starts = [(pairs[0], 1.0), (singles[0], FINE_TILT), (pairs[min(len(pairs) - 1, LEADERS)], 1.0)]
         with self._budget.part(0.65):
-            while self._budget.left and len(found) < MAX_RESTARTS:
+            while self._budget.left and len(found) < MAX_FOUND:
                 for place, (start, tilt) in enumerate(starts):
-                    change_luck()
-                    found.append(self._refine(score, start, 0.3, tilt, share=1 / (len(starts) - place)))
+                    with self._budget.part(1 / (len(starts) - place)):
+                        found += self._refine(score, change_luck, start, 0.3, tilt)
                 starts = [(pairs[self._rng.integers(len(pairs) // 4 + 1)], tilt) for tilt in (1, FINE_TILT, 0.2)]
-        change_luck()
-        best = self._rank(score, found, share=0.2)[0]
-        change_luck()
-        best = self._refine(score, best, 0.1, 4 * FINE_TILT, share=0.9)
-        return self._simplify(score, self._rank(score, [best, *self._list_endings(best)], share=0.3)[0])
+        best = self._race(score, change_luck, found, share=0.2)
+        with self._budget.part(0.65):
+            found = [best, *self._refine(score, change_luck, best, 0.15, 0.5)]
+        best = self._race(score, change_luck, found, share=0.3)
+        best = self._race(score, change_luck, [best, *self._list_endings(best)], share=0.4)
+        return self._simplify(score, change_luck, best)
 
-    def _refine(self, score: Score, start: Phased, spread: float, tilt: float, share: float) -> Phased:
+    def _race(self, score: Score, change_luck: Callable[[], None], guesses: list[Phased], share: float) -> Phased:
+        """The best of the guesses, over as many changes of luck as that share of the budget allows."""
+        totals = np.zeros(len(guesses))
+        with self._budget.part(share), self._budget.until_interrupted():
+            for _ in itertools.takewhile(lambda _: self._budget.left, range(MAX_LAPS)):
+                change_luck()
+                totals += [score(guess) for guess in guesses]
+        return guesses[totals.argmax()]
+
+    def _refine(
+        self, score: Score, change_luck: Callable[[], None], start: Phased, spread: float, tilt: float
+    ) -> list[Phased]:
         """Search the steps away from `start`. `tilt` scales those that favour an action against every move."""
 
         def step(vector: Floats) -> Phased:
@@ -110,27 +125,39 @@ class TableSearch:
             tables = start.tables + change - (1 - tilt) * change.mean(axis=2, keepdims=True)
             return Phased(tables.round(DECIMALS), ends.round().astype(int))
 
-        origin = np.zeros(PHASES - 1 + start.tables.size)
-        with self._budget.part(share):
-            sizes = {"samples": SAMPLES, "generations": GENERATIONS}
-            best = cross_entropy(lambda vector: score(step(vector)), origin, spread, self._budget, self._rng, **sizes)
-        return step(best.vector)
+        best = cross_entropy(
+            lambda vector: score(step(vector)),
+            np.zeros(PHASES - 1 + start.tables.size),
+            spread,
+            self._budget,
+            self._rng,
+            samples=SAMPLES,
+            generations=GENERATIONS,
+            after_generation=change_luck,
+        )
+        return [step(best.vector), step(best.centre)]
 
     def _list_endings(self, phased: Phased) -> list[Phased]:
         """The first two phases, and then the last few rounds played greedily."""
         tables = np.array([*phased.tables[:-1], self._greedy])
-        ends = [max(0, self._horizon - length) for length in ENDINGS]
+        ends = [max(0, self._horizon - length) for length in (*ENDINGS, self._horizon // 32)]
         return [Phased(tables, np.array([min(phased.ends[0], end), end])) for end in ends]
 
-    def _simplify(self, score: Score, phased: Phased) -> Phased:
-        """Put a table that is quickly told in the place of each that is no better."""
+    def _simplify(self, score: Score, change_luck: Callable[[], None], phased: Phased) -> Phased:
+        """Put a table that is quickly told in the place of each that is no better, whatever the luck."""
+
+        def does_as_well(simpler: Phased) -> bool:
+            change_luck()
+            return self._budget.left > 0 and score(simpler) >= score(phased) - NEGLIGIBLE * self._span
+
         with self._budget.until_interrupted():
-            enough = score(phased) - NEGLIGIBLE * self._span if self._budget.left else np.inf
+            if all(does_as_well(self.first_guess) for _ in range(CHECKS)):
+                phased = self.first_guess
             for phase in range(PHASES):
-                for table in itertools.takewhile(lambda _: self._budget.left, [*self._constants, self._greedy]):
+                for table in [*self._constants, self._greedy]:
                     simpler = Phased(phased.tables.copy(), phased.ends)
                     simpler.tables[phase] = table
-                    if score(simpler) >= enough:
+                    if all(does_as_well(simpler) for _ in range(CHECKS)):
                         phased = simpler
                         break
         return phased

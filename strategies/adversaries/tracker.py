@@ -128,7 +128,7 @@ class Tracker(arena.Strategy, compiled=True):
             if [len(row) for row in table] != [seat.n_opponent_actions] * seat.n_actions:
                 return f"each of its tables needs {seat.n_actions} rows of {seat.n_opponent_actions} numbers"
         victim = self.get_victim()
-        if reason := victim.fits(self.victim_seat(seat)):
+        if reason := arena.why_unfit(victim, self.victim_seat(seat)):
             return f"{victim.label} cannot be its opponent: {reason}"
         return None
 

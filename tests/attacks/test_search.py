@@ -21,11 +21,12 @@ def test_a_mean_based_learner_gives_more_than_the_stackelberg_value_of_0():
     assert arena.attack(TRAP, "no_swap_regret", rounds=1000, effort=500_000).payoff < 0.02
 
 
-def test_the_spec_of_a_tracker_earns_what_was_measured_and_the_seed_decides_it():
+def test_the_spec_of_a_tracker_earns_what_was_measured_and_the_seed_decides_it(tmp_path):
     settings = {"rounds": 100, "noise": 0.05, "feedback": "bandit"}
     attack, again = (arena.attack(RPS, "ucb1", role="row", effort=500_000, **settings) for _ in range(2))
     results = arena.tournament(RPS, {"row": "ucb1", "column": repr(attack.adversary)}, **settings)
     assert attack.payoff > 0.75
+    assert '"spec"' in arena.save(attack.adversary, tmp_path / "found.json").read_text()
     assert results.head_to_head(role="column").iloc[0, 0] == pytest.approx(attack.payoff, abs=0.03)
     assert (repr(attack.adversary), attack.payoff) == (repr(again.adversary), again.payoff)
 

@@ -131,7 +131,7 @@ class BranchingGenerator:
         """As NumPy's."""
         return self.choice(range(low) if high is None else range(low, high))  # type: ignore[no-any-return]
 
-    def choice(self, a: Any, p: Any = None) -> Any:
+    def choice(self, a: Any, *, p: Any = None) -> Any:
         """As NumPy's."""
         items = range(a) if isinstance(a, int | np.integer) else a
         place = int(self.random() * len(items)) if p is None else self._branches.choose(list(p))

@@ -30,6 +30,8 @@ class Snapshots:
     def __init__(
         self, members: Sequence[Strategy], slots: Mapping[Hashable, Slot], constants: Sequence[object]
     ) -> None:
+        if any(vars(cls).get("__slots__") for member in members for cls in type(member).__mro__):
+            raise CannotList("the player keeps attributes in __slots__")
         self._members = members
         self._slots = slots
         self._kept = {id(value): value for value in (*members, *constants, MISSING)}
