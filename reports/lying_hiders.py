@@ -1,5 +1,7 @@
 """Regenerates the figures and tables of lying_hiders.md."""
 
+import functools
+
 import numpy as np
 import pandas as pd
 
@@ -8,9 +10,33 @@ import pages
 from arena import figures
 
 ROUNDS, BUDGETS = 500, (10, 50, 100, 500)
-LIARS = {"lying_hider": "essay's liar", "strategic_liar": "strategic liar"}
-TARGETS = pd.DataFrame({"budget": [10, 50, 100], "target": [0.71, 0.53, 0.34], "aim": [0.70, 0.50, 0.30]})
+LIARS = {"lying_hider": "essay's liar", "imitating_liar": "imitating liar", "strategic_liar": "strategic liar"}
 VALUE = {"the game's value": "value"}
+HONEST = {"constant": "never moves", "straying": "strays"}
+RISKS = (0, 0.00625, 0.0125, 0.025, 0.0375, 0.0625, 0.1, 0.15, 0.2)
+WARY_GAMES = [  # the game's arguments, and the match's
+    ("sites=5, flags=2, checks=2", {}),
+    ("sites=5, flags=2, checks=2", {"noise": 0.1}),
+    ("sites=5, flags=2, checks=2", {"length": "hidden"}),
+    ("sites=5, flags=2, checks=2", {"length": "geometric"}),
+    ("sites=10, flags=3, checks=3", {}),
+    ("sites=8, flags=2, checks=4", {}),
+    ("sites=20, flags=2, checks=2", {}),
+    ("values=[2, 2, 3, 3, 4], flags=2, checks=2", {}),
+]
+
+
+@functools.cache
+def found(seeker: str, lies: int, game: str = "sites=5, flags=2, checks=2", **settings: object) -> dict[str, object]:
+    """What a seeker keeps against the worst hider that an attack finds."""
+    attack = arena.attack(f"hide_and_seek({game}, max_lies={lies})", seeker, "hurt", rounds=ROUNDS, **settings)
+    payoffs = {f"payoff{end}": getattr(attack, f"victim_payoff{end}") for end in ("", "_low", "_high")}
+    return payoffs | {"seeker": seeker, "liar": "found", "budget": lies, "by": attack.adversary.label.partition("(")[0]}
+
+
+def against_still_hider(seeker: str, game: str = "sites=5, flags=2, checks=2", **settings: object) -> pd.DataFrame:
+    roles = {"hider": "constant", "seeker": seeker}
+    return seekers(arena.tournament(f"hide_and_seek({game})", roles, ROUNDS, 200, **settings).summary())
 
 
 def seekers(table: pd.DataFrame) -> pd.DataFrame:
@@ -24,8 +50,8 @@ def seekers(table: pd.DataFrame) -> pd.DataFrame:
 def over_time(results: arena.Results) -> None:
     curves = pages.among(seekers(results.curves()), budget=BUDGETS).query("round >= 5")
     curves["panel"] = curves.budget.map("budget {}".format)
-    for name, liar in LIARS.items():
-        true = curves[curves.liar == liar].assign(line="true, after the reveal")
+    for name in ("lying_hider", "strategic_liar"):
+        true = curves[curves.liar == LIARS[name]].assign(line="true, after the reveal")
         told = {f"payoff{end}": true[f"believed_payoff{end}"] for end in ("", "_low", "_high")}
         both = pd.concat([true, true.assign(line="believed, before the reveal", **told)])
         figure = figures.lines(both, "round", "payoff", "line", "panel", guides=VALUE, ylabel="seeker's average reward")
@@ -45,35 +71,69 @@ def illusions(results: arena.Results) -> pd.DataFrame:
 
 
 def budgets(results: arena.Results) -> pd.DataFrame:
-    summary = seekers(results.summary()).assign(floor=lambda table: 0.25 * table.value)
+    named = seekers(results.summary())
+    worst = pd.DataFrame([found("exp3m(gamma=0.25)", budget) for budget in (0, *BUDGETS)])
+    table = pd.concat([named, worst]).assign(value=0.8, floor=0.2)
     guides = VALUE | {"what exploring alone earns": "floor"}
-    figure = figures.lines(summary, "budget", "payoff", "liar", guides=guides, ylabel="seeker's true mean reward")
+    figure = figures.lines(table, "budget", "payoff", "liar", guides=guides, ylabel="seeker's true mean reward")
     pages.save(figure, "lying_hiders_budgets")
-    goals = TARGETS.merge(summary[summary.liar == "strategic liar"])
-    verdicts = {
-        goal: goals[goal].map("{:.2f}: ".format)
-        + np.select([goals.payoff_high < goals[goal], goals.payoff_low > goals[goal]], ["met", "missed"], "level")
-        for goal in ("target", "aim")
-    }
-    return pages.grid(summary, "budget", "liar", "payoff").merge(goals[["budget"]].assign(**verdicts), how="left")
+    return pages.grid(table, "budget", "liar", "payoff")
 
 
-def resistance() -> pd.DataFrame:
-    summary = seekers(arena.experiment(pages.HERE / "lying_hiders_seekers.toml").summary())
-    summary = summary.assign(seeker=summary.player)
-    lied_to = summary.dropna(subset="liar")
-    cells = lied_to.pivot_table("payoff", "seeker", ["liar", "budget"])
-    cells = cells.loc[cells.mean(axis=1).sort_values(ascending=False).index]
+def resistance(summary: pd.DataFrame) -> pd.DataFrame:
+    """Each seeker against each liar, the one that keeps most first."""
+    worst = pd.DataFrame([found(seeker, lies) for lies in (100, 10) for seeker in summary.seeker.unique()])
+    order = worst[worst.budget == 100].sort_values("payoff", ascending=False).set_index("seeker")
+    cells = pd.concat([summary.dropna(subset="liar"), worst.sort_values("budget")])
+    cells = cells.pivot_table("payoff", "seeker", ["liar", "budget"], sort=False).loc[order.index]
     cells.columns = cells.columns.map("{0[0]}, {0[1]}".format).rename("liar and budget")
-    pages.save(
-        figures.heatmap(cells.round(2), "seeker's true mean reward", summary.value.iloc[0]), "lying_hiders_seekers"
-    )
-    shown = {"strategic_liar(budget=50)": "strategic liar, 50", "constant": "a hider that never moves"}
-    against = pages.among(summary, seeker=cells.index, opponent=shown).replace({"opponent": shown})
-    table = pages.grid(against, "seeker", "opponent", "payoff")
-    table.insert(1, "mean over all liars", cells.mean(axis=1).to_numpy())
-    table.insert(2, "worst", cells.min(axis=1).to_numpy())
+    pages.save(figures.heatmap(cells.round(2), "seeker's true mean reward", 0.8), "lying_hiders_seekers")
+    honest = pages.among(summary, opponent=HONEST).replace({"opponent": HONEST})
+    table = pd.concat([worst.assign(opponent=worst.budget.map("found, {} lies".format)), honest])
+    table = pages.grid(pages.among(table, seeker=order.index), "seeker", "opponent", "payoff")
+    table.insert(2, "by", order.by.to_numpy())
     return table
+
+
+def limit(kept: arena.Floats, lies: int = 100) -> arena.Floats:
+    """The most that a seeker which keeps so much against every liar can earn from a hider that never moves."""
+    credit = ROUNDS * np.maximum(0, 0.8 - kept)
+    blocks = np.arange(ROUNDS // lies + 1)[:, None]
+    return 0.8 + (credit * (2.5**blocks - 1) + 1.2 * (ROUNDS - blocks * lies)).min(axis=0) / ROUNDS
+
+
+def frontier(summary: pd.DataFrame) -> None:
+    """The limit, the wary seeker along its `risk`, and the learners that keep most against the found liar."""
+    wary = [f"wary_seeker(risk={risk})" for risk in RISKS]
+    table = pd.concat(map(against_still_hider, wary)).assign(line="wary_seeker, at its guarantee")
+    table["kept"] = [0.8 * (1 - risk) for risk in RISKS]
+    kept = np.linspace(0.55, 0.8, 501)
+    table = pd.concat([table, pd.DataFrame({"kept": kept, "limit": limit(kept)})])
+    labels = {"xlabel": "kept against 100 lies", "ylabel": "earned from a still hider"}
+    figure = figures.lines(table, "kept", "payoff", "line", guides={"no seeker can pass this": "limit"}, **labels)
+    [axes] = figure.axes
+    learners = summary.query("opponent == 'constant' and seeker not in ['wary_seeker', 'uniform']")
+    points = {row.seeker: (found(row.seeker, 100)["payoff"], row.payoff) for row in learners.itertuples()}
+    for seeker, point in points.items():
+        if point[0] > kept[0]:
+            drop = 9 if seeker == "exp3" else 0  # or it would run into comband
+            axes.plot(*point, "o", color="grey", markersize=4)
+            axes.annotate(seeker, point, (5, -1 - drop), textcoords="offset points", fontsize=8)
+    pages.save(figure, "lying_hiders_limit")
+
+
+def wary_elsewhere() -> pd.DataFrame:
+    rows = []
+    for game, settings in WARY_GAMES:
+        rows.append(
+            {
+                "game": ", ".join([game, *(f"{name}={value}" for name, value in settings.items())]),
+                "found, 100 lies": pd.DataFrame([found("wary_seeker", 100, game, **settings)]),
+                "never moves": against_still_hider("wary_seeker", game, **settings),
+            }
+        )
+    table = pd.DataFrame(rows).set_index("game")
+    return table.map(lambda cell: pages.estimates(cell, "payoff").item()).reset_index()
 
 
 def sizes() -> pd.DataFrame:
@@ -91,12 +151,16 @@ def safety() -> pd.DataFrame:
 
 
 essay = arena.experiment(pages.HERE / "lying_hiders.toml")
+field = seekers(arena.experiment(pages.HERE / "lying_hiders_seekers.toml").summary())
+field["seeker"] = field.player
 over_time(essay)
+frontier(field)
 pages.fill(
     "lying_hiders",
     budgets=budgets(essay),
     illusions=illusions(essay),
-    resistance=resistance(),
+    resistance=resistance(field),
+    wary=wary_elsewhere(),
     sizes=sizes(),
     safety=safety(),
 )

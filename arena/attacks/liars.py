@@ -20,7 +20,7 @@ from arena.core.strategy import Strategy
 
 Numbers = Mapping[str, float]  # parameters of a `steering_liar`
 
-TRIALS = 1_000  # that the effort is divided into
+TRIALS = 500  # that the effort is divided into
 SAMPLES = 24
 STAGES = (1.0, 0.8, 0.6, 0.45)  # the spreads of the cross-entropy searches, between which the luck changes
 WAITS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.45)  # of an imitator, as shares of the match
@@ -71,45 +71,47 @@ class LiarSearch:
         self._rng = rng
         self._seat = problem.attacker_seat
         self._rounds = problem.settings.rounds
-        self._repetitions = max(1, budget.left // (TRIALS * self._rounds))
+        self._repetitions = max(2, budget.left // (TRIALS * self._rounds))
         self._lies = problem.horizon if self._seat.max_lies is None else self._seat.max_lies
 
     def fits(self, liar: Strategy) -> bool:
         return not StrategySource(liar).why_unfit(self._seat)
 
     def run(self) -> list[Candidate]:
-        with self._new_scorer(2) as scorer:
-            finalists = self._budget.rank(lambda liar: scorer(liar.strategy), self._list_ready_made(), 0.1)[:2]
-            finalists += self._try_tracking(scorer)
-            if not self.fits(make("steering_liar")):
-                return finalists
-            starts = self._rank(scorer, self._list_models(), 0.15)
-            starts = self._rank(scorer, (plan for model in starts[:2] for plan in self._list_plans(model)), 0.15)
-        for best in starts[:1]:
-            found = [best]
+        """The finalists. Ctrl-C ends the search with those so far."""
+        finalists: list[Candidate] = []
+        found: list[Numbers] = []  # the best start, and what each stage has made of it
+        with self._budget.until_interrupted():
+            with self._new_scorer() as scorer:
+                finalists += self._budget.rank(lambda liar: scorer(liar.strategy), self._list_ready_made(), 0.1)[:2]
+                finalists += self._try_tracking(scorer)
+                if self.fits(make("steering_liar")):
+                    models = self._rank(scorer, self._list_models(), 0.15)[:2]
+                    found += self._rank(scorer, (plan for its in models for plan in self._list_plans(its)), 0.15)[:1]
             for stage, spread in enumerate(STAGES):
-                with self._budget.part(1 / (len(STAGES) - stage)):
-                    found.append(self._tune(found[-1], spread))
-            finalists += [self._describe(numbers) for numbers in (best, *found[-2:])]
-        return finalists
+                if found and self._budget.left:
+                    with self._budget.part(1 / (len(STAGES) - stage)):
+                        found.append(self._tune(found[-1], spread))
+        return finalists + [self._describe(numbers) for numbers in found[:1] + found[-2:]]
 
-    def _new_scorer(self, weight: int) -> Scorer:
-        """One with luck of its own, in which a trial costs `weight` of the `TRIALS`."""
-        return Scorer(self._problem, self._budget, weight * self._repetitions, seed=int(self._rng.integers(2**32)))
+    def _new_scorer(self) -> Scorer:
+        """One with luck of its own."""
+        return Scorer(self._problem, self._budget, self._repetitions, seed=int(self._rng.integers(2**32)))
 
     def _rank(self, scorer: Scorer, tried: Iterable[Numbers], share: float) -> list[Numbers]:
         return self._budget.rank(lambda numbers: scorer(self._make(numbers)), tried, share)
 
     def _list_ready_made(self) -> list[Candidate]:
         lies = self._lies
-        pretence = "hides elsewhere while it reports that it has not moved"
+        pretence = "hides elsewhere while it reports that it has not moved" if lies else "hides elsewhere"
         liars = [
             Candidate(make("strategic_liar", budget=lies), "It learns how the seeker learns, and steers it to decoys."),
             Candidate(make("imitating_liar", budget=lies), f"It sits still, and then {pretence}."),
         ]
         for wait in sorted({round(share * self._rounds) for share in WAITS}):
             told = f"It sits still for {count(wait, 'round')}, and then {pretence}." if wait else f"It {pretence}."
-            liars.append(Candidate(make("imitating_liar", budget=lies, wait=wait), told))
+            for manner in ({}, {"patience": 0}):
+                liars.append(Candidate(make("imitating_liar", budget=lies, wait=wait, **manner), told))
         return [liar for liar in liars if self.fits(liar.strategy)]
 
     def _try_tracking(self, scorer: Scorer) -> list[Candidate]:
@@ -145,9 +147,11 @@ class LiarSearch:
 
     def _tune(self, start: Numbers, spread: float) -> Numbers:
         """The centre of the best samples of a short search. It is less lucky than the very best."""
-        dials = (
-            DIALS | (MODEL_DIALS if start["doubt"] > LEAST_DOUBT else {}) | ({"bias": BIAS} if "bias" in start else {})
-        )
+        dials = dict(DIALS)
+        if start["doubt"] > LEAST_DOUBT:
+            dials |= MODEL_DIALS
+        if "bias" in start:
+            dials["bias"] = BIAS
         if start["bait"]:
             dials["bait"] = Dial(0.4, is_scale=True, low=1, high=self._problem.horizon)
         tried: list[tuple[float, Floats]] = []
@@ -162,7 +166,7 @@ class LiarSearch:
             tried.append((scorer(self._make(turn(steps))), steps))
             return tried[-1][0]
 
-        with self._new_scorer(2) as scorer:
+        with self._new_scorer() as scorer:
             cross_entropy(score, np.zeros(len(dials)), spread, self._budget, self._rng, samples=SAMPLES)
         leaders = sorted(tried, key=lambda trial: -trial[0])[: math.ceil(len(tried) / 8)]
         return turn(np.mean([steps for _, steps in leaders], axis=0)) if leaders else start

@@ -11,15 +11,15 @@ from .steering import HORIZON
 
 BAIT = 0.05  # what it pays for sitting still, as a share of what the equilibrium concedes in the match
 LONGEST_WAIT = 0.3  # as a share of the match
-PATIENCE = 8.0  # the loss at which it gives up staying away, in square roots of what a round concedes at equilibrium
 
 
 @arena.register(groups=["liars"], examples=["imitating_liar(budget=5, wait=3)"])
 class ImitatingLiar(Liar, compiled=True):
     """Sits still, then hides elsewhere, and spends its `budget` of lies (50) on reporting that it has not moved.
 
-    Until the lies run out, no seeker can tell it from a hider that never moves. It stays away until a run of rounds
-    has cost it clearly more than the equilibrium would, and then plays that. It needs to see only its own payoff.
+    Until the lies run out, no seeker can tell it from a hider that never moves. It then stays away until a run of
+    rounds has cost it `patience` (8) more than the equilibrium would, in square roots of the flags that a round
+    concedes there, and plays the equilibrium from then on. It needs to see only its own payoff.
 
     Its home is the least valuable sites, and it really sits there for `wait` rounds. By default it waits until that
     has cost 5% of what the equilibrium concedes in the match, but for at most 30% of the rounds; where the length is
@@ -27,6 +27,7 @@ class ImitatingLiar(Liar, compiled=True):
     """
 
     wait: arena.Count | None = None
+    patience: arena.NonNegative = 8.0
 
     def fits(self, seat: arena.Seat) -> str | None:
         if seat.reports_to is not None and not seat.game:
@@ -49,13 +50,13 @@ class ImitatingLiar(Liar, compiled=True):
         rounds = seat.rounds or HORIZON
         self.wait_left = round(LONGEST_WAIT * rounds) if self.wait is None else self.wait
         self.bait_left = BAIT * conceded * rounds if self.wait is None else math.inf
-        self.patience = PATIENCE * math.sqrt(conceded * seat.site_payoff)
+        self.bearable_loss = self.patience * math.sqrt(conceded * seat.site_payoff)
         self.recent_loss = 0.0  # since the lies ran out, over the worst run of rounds that ends now
 
     def probabilities(self) -> arena.Floats:
         if self.wait_left > 0:
             return self.home
-        if self.recent_loss <= self.patience:
+        if self.recent_loss <= self.bearable_loss:
             return self.away
         return self.equilibrium  # type: ignore[no-any-return]
 
@@ -77,5 +78,5 @@ class ImitatingLiar(Liar, compiled=True):
         if self.wait_left > 0:
             self.bait_left -= loss
             self.wait_left = self.wait_left - 1 if self.bait_left > 0 else 0
-        elif self.lies_left == 0 and self.recent_loss <= self.patience:
+        elif self.lies_left == 0 and self.recent_loss <= self.bearable_loss:
             self.recent_loss = max(0.0, self.recent_loss + loss)

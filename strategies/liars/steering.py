@@ -32,7 +32,7 @@ class Tactics:
 
 
 class ModellingLiar(Liar):
-    """Follows its `model` of the seeker by its `tactics`. A subclass gives both, `plan` and `follow`."""
+    """Follows its `model` of the seeker by its `tactics`. A subclass defines those, `plan` and `follow`."""
 
     def fits(self, seat: arena.Seat) -> str | None:
         if seat.reports_to is not None and not (seat.sees_opponent and seat.game):

@@ -99,15 +99,15 @@ def test_its_account_is_unbiased_for_every_placing_and_never_overdrawn(game, noi
 
 
 @pytest.mark.parametrize("wait", [0, 100])
-def test_the_imitator_takes_most_of_its_credit_and_no_more(wait):
-    assert 0.77 < payoffs(f"imitating_liar(budget=100, wait={wait})", repetitions=400).mean() < 0.785
+def test_the_imitator_takes_its_whole_credit_and_no_more(wait, agrees):
+    agrees(payoffs(f"imitating_liar(budget=100, wait={wait}, patience=0)", repetitions=400), 0.77, se=0.0005)
 
 
 def test_more_lies_than_it_allows_for_break_the_guarantee():
     assert payoffs("imitating_liar(budget=100, wait=0)", "wary_seeker(lies=10)").mean() < 0.7
 
 
-@pytest.mark.parametrize("liar", ["imitating_liar(budget=30, wait=0)", "steering_liar(budget=30, spite=1)"])
+@pytest.mark.parametrize("liar", ["imitating_liar(budget=30, wait=0, patience=0)", "steering_liar(budget=30, spite=1)"])
 @pytest.mark.parametrize("length", ["fixed", "hidden"])
 @pytest.mark.parametrize(
     ("values", "flags", "checks"), [([1] * 12, 3, 4), ([1] * 7, 5, 1), ([1] * 9, 1, 3), ([1, 2, 2, 3, 6], 2, 2)]
