@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -47,6 +49,21 @@ def test_each_part_earns_near_the_best_somewhere_that_the_rest_cannot(game, oppo
 def test_with_nothing_but_safety_it_plays_the_maxmin_mixture(agrees):
     alone = "generalist(convention=False, teacher=False, planner=False, guesser=False)"
     agrees(payoffs("matrix(row=[[3, -1], [-2, 1]])", "constant(0)", alone, repetitions=30), 1 / 7)
+
+
+@pytest.mark.parametrize("safety", [True, False])
+def test_only_its_safety_keeps_it_near_the_value_against_an_opponent_that_reads_its_chances(seat, safety):
+    place = seat("matching_pennies", rounds=100)
+    player = arena.strategies.Generalist(planner=False, safety=safety)
+    player.start(place)
+    player.begin()
+    total = 0
+    for number in range(100):
+        expected = player.probabilities() @ place.payoffs[0]
+        total += expected.min()
+        own = player.probabilities().argmax()
+        player.observe(SimpleNamespace(round=number, action=own, opponent_action=expected.argmin()))
+    assert (total > -2 * (2 + 0.3 * 10)) == safety
 
 
 def test_it_allows_for_noise_that_reverses_every_move():
