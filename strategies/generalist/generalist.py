@@ -21,18 +21,18 @@ CLEAR_LEAD = 0.5  # in rewards
 class Generalist(arena.Strategy, compiled=True):
     """Plays any matrix game of two players: cooperates where that pays, exploits what it can predict, and stays safe.
 
-    It knows only the payoffs and the moves. Of its first three steps, it takes the first that applies.
+    It knows only the payoffs and the moves. It begins with the `convention`: the joint action, or two in turn, with the
+    greatest product of both players' gains over their maxmin values. That ends when the opponent departs from it by
+    more than noise explains. Then, where committing to an action would pay against a learner, the `teacher` insists on
+    that action until a budget of losses is spent.
 
-    1. `convention`: it plays the joint action, or two in turn, with the greatest product of both players' gains over
-       their maxmin values, until the opponent departs from it by more than noise explains.
-    2. `teacher`: where committing to an action would pay against a learner, it insists on that action until a budget of
-       losses is spent.
-    3. `planner`: it weighs small models of the opponent by Bayes' rule, and looks ahead in each. The `guesser`
-       forecasts the next move from both players' habits, and takes over while its advice earns more.
-    4. `safety`: it plays its maxmin mixture while it is too far behind its maxmin value. Over 1,000 rounds no opponent
-       can hold its expected payoff more than about 0.03 of the payoff range a round below that value.
+    After that the `planner` weighs small models of the opponent by Bayes' rule, and looks ahead in each. The `guesser`
+    forecasts the next move from both players' habits, and takes over while its advice earns more.
 
-    Each parameter switches a part on or off. Without planner and guesser, the third step is the maxmin mixture. Each
+    The `safety` plays the maxmin mixture while the payoff is too far behind the maxmin value. Over 1,000 rounds no
+    opponent can hold its expected payoff more than about 0.03 of the payoff range a round below that value.
+
+    Each parameter switches a part on or off. Without planner and guesser, the maxmin mixture takes their place. Each
     player may have up to 32 actions. It never tests an opponent that keeps the convention, and so does not exploit one.
     Frozen, it still follows the play, but its planner's models and its guesser's weights stay as they are.
 

@@ -23,6 +23,7 @@ class Stage:
 
     `own` and `other` are for the moves as played. `own_chosen` and `other_chosen` are for the moves as chosen, and so
     allow for noise. `own_slips` and `other_slips` hold the chance of each played move, by the chosen one.
+    `fidelity` is the seat's.
     """
 
     def __init__(self, seat: arena.Seat) -> None:
