@@ -117,7 +117,7 @@ class LiarSearch:
     def _try_tracking(self, scorer: Scorer) -> list[Candidate]:
         """The hider that runs a copy of the seeker, unless that is contained, or would share state with its copy."""
         victim = self._problem.victim
-        if not isinstance(victim, StrategySource) or victim.isolated or self._problem.victim_seat.feedback == "full":
+        if not isinstance(victim, StrategySource) or victim.isolated:
             return []
         if not self._budget.left or Reach(victim.shared_code()).slots:
             return []
