@@ -87,6 +87,6 @@ def _judge(seats: list[Any], gains: list[Gain], attacks: list[Attack | None]) ->
     seat = max(sure, key=lambda seat: gains[seat].gain)
     attack = attacks[seat]
     assert attack
-    amount = f"{'' if attack.exact else 'at least '}{gains[seat].gain:.3g}"
+    amount = f"{'' if gains[seat].exact else 'about '}{gains[seat].gain:.3g}"
     advice = f"as {seats[seat].role}, another strategy gains {amount} a round over {seats[seat].player}"
     return "none", f"{match} is no equilibrium of the repeated game: {advice}. {attack.description}"

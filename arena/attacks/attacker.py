@@ -39,6 +39,7 @@ class Attacker:
         self._thoroughness = thoroughness
         self._allowance = allowance
         self._reason = "the player's states were not listed"  # why the attack is not exact
+        self._least_measured = 0  # rounds, so that a brief search gets a useful interval too
         self._budget = Budget(1, f"Attacking {problem.victim.label}")
 
     def run(self) -> Attack:
@@ -55,7 +56,8 @@ class Attacker:
                 self._search(finalists)
             self._reason = self._reason or "its check was interrupted"
             winner = self._choose(finalists)
-            payoffs = self._measure(winner, max(LEAST_REPETITIONS, self._count_repetitions(winner.cost)))
+            least = max(LEAST_REPETITIONS, self._least_measured // (winner.cost * self.problem.settings.rounds))
+            payoffs = self._measure(winner, max(least, self._count_repetitions(winner.cost)))
             return self._conclude(winner, payoffs)
 
     def _find_plan(self) -> Plan | None:
@@ -84,6 +86,7 @@ class Attacker:
         """Add to the finalists. The most promising come first."""
         with Scorer(self.problem, self._budget, repetitions=1) as scorer:
             workload = find_workload(scorer, "uniform")
+        self._least_measured = min(CHECKED_ROUNDS, round(FINAL_SHARE * workload.default_effort))
         effort = self.problem.effort or max(1, round(self._thoroughness * workload.default_effort))
         self._budget.begin(round(effort / (1 + 2 * FINAL_SHARE)))
         finalists[:0] = Search(dataclasses.replace(self.problem, effort=effort), workload, self._budget).run()
