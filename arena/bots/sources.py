@@ -189,9 +189,25 @@ def _is_bookkeeping(name: str) -> bool:
 
 def digest_code(subject: Strategy | Game, members: Sequence[Strategy | Game]) -> str:
     """Covers an object's attributes, its code, and all that the code reads."""
-    state = {name: value for name, value in vars(subject).items() if name not in _NO_STATE}
     built_in = {_digest_built_in(type(member)) for member in members if is_built_in(type(member))}
-    return Fingerprint(type(subject), users_code=True, state=(state, sorted(built_in))).digest
+    return Fingerprint(type(subject), users_code=True, state=(_state_of(subject), sorted(built_in))).digest
+
+
+def _state_of(subject: Strategy | Game) -> dict[str, object]:
+    return {name: _without_bookkeeping(value) for name, value in vars(subject).items() if name not in _NO_STATE}
+
+
+def _without_bookkeeping(value: object) -> object:
+    """A held strategy counts by its class and state, and not by how it was made."""
+    if isinstance(value, Strategy) and not value._training:
+        return type(value), _state_of(value)
+    if isinstance(value, functools.partial):
+        return value.func, _without_bookkeeping(value.args), value.keywords
+    if isinstance(value, list | tuple) and any(isinstance(item, Strategy) for item in value):
+        return [_without_bookkeeping(item) for item in value]
+    if isinstance(value, dict) and any(isinstance(item, Strategy) for item in value.values()):
+        return {key: _without_bookkeeping(item) for key, item in value.items()}
+    return value
 
 
 def _digest_built_in(cls: type) -> str:

@@ -3,6 +3,7 @@
 import copy
 import dataclasses
 import difflib
+import functools
 from collections import deque
 from types import FunctionType
 
@@ -86,8 +87,16 @@ def children(strategy: Strategy) -> list[Strategy]:
 
 
 def walk(strategy: Strategy) -> list[Strategy]:
-    """A strategy with its children, and theirs."""
-    return [strategy, *(member for child in children(strategy) for member in walk(child))]
+    """A strategy with all whose code it runs: its children, those that it keeps for another seat, and theirs."""
+    held = [*children(strategy), *_kept_for_another_seat(strategy)]
+    return [strategy, *(member for child in held for member in walk(child))]
+
+
+def _kept_for_another_seat(strategy: Strategy) -> list[Strategy]:
+    """A holder keeps those as the arguments of a `functools.partial`, so that they are not started in its own seat."""
+    holder = strategy._training.untrained if strategy._training else strategy
+    partials = [value for value in vars(holder).values() if isinstance(value, functools.partial)]
+    return [argument for partial in partials for argument in partial.args if isinstance(argument, Strategy)]
 
 
 def _strategies_in(value: object) -> list[Strategy]:
