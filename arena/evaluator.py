@@ -48,6 +48,9 @@ class Evaluator:
         feedback: str | Mapping[str, str] | None = None,
         workers: int | None = None,
         engine: Engine = "auto",
+        time_limit: float = 5.0,
+        match_time_limit: float | None = None,
+        memory_limit: float = 2.0,
     ) -> None:
         game = resolve_game(game)._snapshot()
         roles = [seat.role for seat in game.seats]
@@ -55,7 +58,9 @@ class Evaluator:
         role = roles[seat]
         settings = MatchSettings(rounds, repetitions, seed, noise, length, feedback, points=1)
         self._cleanup = contextlib.ExitStack()
-        options = ExecutionOptions(workers, engine, on_fault="raise")
+        options = ExecutionOptions(
+            workers, engine, "raise", time_limit, memory_limit, match_time_limit=match_time_limit
+        )
         self._session = self._cleanup.enter_context(Session(options, self._is_silent))
         [self._schedule], self._players = self._session.plan([game], _seat_entries(opponents, roles, role), settings)
         self._roles = roles

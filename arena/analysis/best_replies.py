@@ -30,6 +30,7 @@ class BestReplies:
         check_attackable(self.schedule.game, self.schedule.settings)
         self.result = result
         self._goal = goal
+        self._options = run.options
         self._limits = (BRIEF, int(BRIEF * ALLOWANCE)) if is_brief else (THOROUGHNESS, ALLOWANCE)
         self._attacks: dict[tuple[str, int], Attack | None] = {}
         self._models: dict[tuple[str, int], Model] = {}
@@ -47,9 +48,8 @@ class BestReplies:
     def _attack(self, label: str, seat: int) -> Attack | None:
         victim = self._players[label]
         settings = dataclasses.replace(self.schedule.settings, points=1)
-        problem = Problem(
-            self.schedule.game, victim, self.schedule.seats[seat].role, self._goal, settings, self._effort
-        )
+        role = self.schedule.seats[seat].role
+        problem = Problem(self.schedule.game, victim, role, self._goal, settings, self._effort, self._options)
         attacker = Attacker(problem, *self._limits)
         try:
             attack = attacker.run()

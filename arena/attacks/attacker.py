@@ -39,7 +39,7 @@ class Attacker:
         self._thoroughness = thoroughness
         self._allowance = allowance
         self._reason = "the player's states were not listed"  # why the attack is not exact
-        self._least_measured = 0  # rounds, so that a brief search gets a useful interval too
+        self._least_measured = 0  # rounds, so that a brief search too chooses well and gets a useful interval
         self._budget = Budget(1, f"Attacking {problem.victim.label}")
 
     def run(self) -> Attack:
@@ -95,7 +95,8 @@ class Attacker:
         finalists = list({repr(finalist.strategy): finalist for finalist in finalists}.values())
         if len(finalists) < 2:
             return finalists[0] if finalists else constant_candidate(self.problem, 0)
-        repetitions = max(2, self._count_repetitions(len(finalists)))
+        least = self._least_measured // (sum(finalist.cost for finalist in finalists) * self.problem.settings.rounds)
+        repetitions = max(2, least, self._count_repetitions(len(finalists)))
         scorer = Scorer(self.problem, Budget(0), repetitions, self.problem.seed + CHOOSING_SEED)
         with scorer, self._budget.until_interrupted():
             return max(finalists, key=lambda finalist: scorer(finalist.strategy))

@@ -2,22 +2,17 @@
 
 from typing import Any
 
-from arena.bots.sources import StrategySource
 from arena.core.strategy import Strategy
-from arena.inputs.saved_players import _is_made_by_spec
 from arena.specs import registry
-from arena.specs.parameters import validate
 from arena.specs.parametrized import as_spec
+
+
+def make_holder(name: str, parameter: str, held: Strategy, /, **parameters: object) -> Strategy:
+    """The strategy with that name, which is given `held` as one more parameter."""
+    holder: Strategy = make(name, **{parameter: held}, **parameters)
+    return holder
 
 
 def make(name: str, /, **parameters: object) -> Any:
     """The strategy with that name and those parameters."""
     return registry.build("strategy", as_spec(name, parameters))
-
-
-def to_be_held(source: StrategySource) -> Strategy:
-    """The strategy, made again from its spec where that is possible, so that its holder can be saved as a spec too."""
-    if not _is_made_by_spec(source):
-        return source.strategy
-    strategy: Strategy = validate("spec", source.spec, Strategy)
-    return strategy

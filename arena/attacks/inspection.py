@@ -22,7 +22,6 @@ from arena.evaluator import Evaluator
 from arena.parallel.executors import ProcessExecutor
 from arena.parallel.run_log import RunLog
 from arena.parallel.single_match import Task, run_task
-from arena.scheduling.settings import ExecutionOptions
 
 Finding = TypeVar("Finding")
 
@@ -55,20 +54,22 @@ def find_model(problem: Problem, allowance: int) -> Model | str:
         return "the game is no table of payoffs"
     terms = problem.role, problem.goal, problem.settings, problem.effort
     with Scorer(problem, Budget(0), repetitions=1) as scorer:
-        return _inspect(scorer, "uniform", functools.partial(_list_states, problem.victim_seat.index, terms, allowance))
+        return look_inside(
+            scorer, "uniform", functools.partial(_list_states, problem.victim_seat.index, terms, allowance)
+        )
 
 
 def find_workload(evaluator: Evaluator, candidate: Any) -> Workload:
     """Of a candidate's matches. Lines are counted, and not seconds, so that a seed gives one answer on any computer."""
-    return _inspect(evaluator, candidate, _count_lines)
+    return look_inside(evaluator, candidate, _count_lines)
 
 
-def _inspect(evaluator: Evaluator, candidate: Any, task: Task[Finding]) -> Finding:
+def look_inside(evaluator: Evaluator, candidate: Any, task: Task[Finding]) -> Finding:
     """The task gets a batch with one repetition of each of the candidate's matches."""
     schedule, players = evaluator._plan(candidate)
     matches = np.arange(len(schedule.seating))
     batch = Batch(schedule.make_blocks(matches, np.zeros_like(matches), np.ones_like(matches)), None, compiled=False)
-    worker = ProcessExecutor(ExecutionOptions(), contains=True, watches_files=False)
+    worker = ProcessExecutor(evaluator._session.options, contains=True, watches_files=False)
     with globals_restored(), contextlib.closing(worker):
         finding, result = run_task(task, schedule.make_job(players), batch, worker)
     RunLog("raise", silent=True).raise_if_fatal(result, players)

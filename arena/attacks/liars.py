@@ -1,6 +1,7 @@
-"""Searches for the liar that does best against a seeker. A seeker in a file is known only by its matches."""
+"""Searches for the liar that does best against a seeker."""
 
 import contextlib
+import functools
 import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -8,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.attacks.budget import Budget
-from arena.attacks.built_ins import make
+from arena.attacks.built_ins import make, make_holder
 from arena.attacks.cross_entropy import cross_entropy
 from arena.attacks.descriptions import count
-from arena.attacks.problem import Candidate, Problem
+from arena.attacks.file_copies import try_copy_of_file
+from arena.attacks.problem import Adversary, Candidate, Problem
 from arena.attacks.scorer import Scorer
 from arena.bots.reach import Reach
 from arena.bots.sources import StrategySource
@@ -74,8 +76,8 @@ class LiarSearch:
         self._repetitions = max(2, budget.left // (TRIALS * self._rounds))
         self._lies = problem.horizon if self._seat.max_lies is None else self._seat.max_lies
 
-    def fits(self, liar: Strategy) -> bool:
-        return not StrategySource(liar).why_unfit(self._seat)
+    def fits(self, liar: Adversary) -> bool:
+        return isinstance(liar, Strategy) and not StrategySource(liar).why_unfit(self._seat)
 
     def run(self) -> list[Candidate]:
         """The finalists. Ctrl-C ends the search with those so far."""
@@ -115,16 +117,18 @@ class LiarSearch:
         return [liar for liar in liars if self.fits(liar.strategy)]
 
     def _try_tracking(self, scorer: Scorer) -> list[Candidate]:
-        """The hider that runs a copy of the seeker, unless that is contained, or would share state with its copy."""
+        """The hider that runs a copy of the seeker, unless the two would share a state."""
         victim = self._problem.victim
-        if not isinstance(victim, StrategySource) or victim.isolated:
+        make_hider = functools.partial(make_holder, "tracking_hider", "seeker", spite=int(self._problem.goal == "hurt"))
+        description = f"It runs a copy of {victim.label}, and hides where that is unlikely to check."
+        if not isinstance(victim, StrategySource):
+            return try_copy_of_file(scorer, make_hider, description)
+        if victim.isolated or not self._budget.left or Reach(victim.shared_code()).slots:
             return []
-        if not self._budget.left or Reach(victim.shared_code()).slots:
-            return []
-        hider = make("tracking_hider", seeker=victim.strategy, spite=int(self._problem.goal == "hurt"))
+        hider = make_hider(victim.strategy)
         with contextlib.suppress(Exception):  # a copy may not bear being shown picks that it did not choose
             scorer(hider)
-            return [Candidate(hider, f"It runs a copy of {victim.label}, and hides where that is unlikely to check.")]
+            return [Candidate(hider, description)]
         return []
 
     def _list_models(self) -> list[Numbers]:

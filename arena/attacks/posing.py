@@ -1,5 +1,6 @@
 """From what the user gave to the problems that are attacked."""
 
+import dataclasses
 from typing import Any
 
 from arena.attacks.attacker import Attacker, refusing_faults
@@ -25,6 +26,9 @@ def attack(
     *,
     feedback: Any = None,
     effort: int | None = None,
+    time_limit: float = 5.0,
+    match_time_limit: float | None = None,
+    memory_limit: float = 2.0,
 ) -> Attack:
     """Find the adversary that earns most against a player (`goal="exploit"`), or that holds it lowest ("hurt").
 
@@ -36,13 +40,16 @@ def attack(
     The other arguments are as in `tournament`. Ctrl-C ends a search with the best adversary so far.
     """
     settings = MatchSettings(rounds, 1, seed, noise, length, feedback, points=1)
-    problems = pose_problems(game, {role: victim}, goal, settings, effort)
+    limits = ExecutionOptions(time_limit=time_limit, match_time_limit=match_time_limit, memory_limit=memory_limit)
+    problems = pose_problems(game, {role: victim}, goal, settings, effort, limits)
     if len(problems) != 1:
         raise InputError(f"An attack has one victim, but {victim!r:.60} stands for {len(problems)}.")
     return Attacker(problems[0]).run()
 
 
-def pose_problems(game: Any, victims: Any, goal: Goal, settings: MatchSettings, effort: int | None) -> list[Problem]:
+def pose_problems(
+    game: Any, victims: Any, goal: Goal, settings: MatchSettings, effort: int | None, limits: ExecutionOptions
+) -> list[Problem]:
     """A problem for each of the victims, which are entered as in a tournament."""
     game = resolve_game(game)._snapshot()
     goal = validate("goal", goal, Goal)
@@ -50,7 +57,7 @@ def pose_problems(game: Any, victims: Any, goal: Goal, settings: MatchSettings, 
     check_attackable(game, settings)
     seats = settings.seats(game)
     roles = [seat.role for seat in seats]
-    with refusing_faults(), Session(ExecutionOptions(on_fault="raise")) as session:
+    with refusing_faults(), Session(dataclasses.replace(limits, on_fault="raise")) as session:
         entries = session.discover([game], resolve_players(victims), settings)
     problems = []
     for entry in entries:
@@ -61,7 +68,7 @@ def pose_problems(game: Any, victims: Any, goal: Goal, settings: MatchSettings, 
         unfit = {seat.role: entry.player.why_unfit(seat) for seat in seats if entry.role in (None, seat.role)}
         fitting = [role for role, reason in unfit.items() if not reason]
         if fitting:
-            problems.append(Problem(game, entry.player, fitting[-1], goal, settings, effort))
+            problems.append(Problem(game, entry.player, fitting[-1], goal, settings, effort, limits))
         elif not entry.optional:
             role, reason = unfit.popitem()
             raise InputError(f"{entry.player.label} cannot play as {role} in {game.label}: {reason}.")

@@ -1,11 +1,12 @@
 """What is attacked, to what end, and with how much effort."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from arena.bots.pickled import PickledPlayer
 from arena.bots.sources import PlayerSource
 from arena.core.game import Game
 from arena.core.matrix_game import MatrixGame
@@ -13,9 +14,10 @@ from arena.core.numerics import Floats
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.errors import InputError
-from arena.scheduling.settings import MatchSettings
+from arena.scheduling.settings import ExecutionOptions, MatchSettings
 
 Goal = Literal["exploit", "hurt"]
+Adversary = Strategy | PickledPlayer  # one that runs a copy of a file stays in workers, as the file does
 MAX_ROUNDS = 10**7
 HORIZON = 3  # times the mean length
 
@@ -25,7 +27,7 @@ class Problem:
     """A `victim` in one `role` of a game of two seats. `effort` is the number of rounds that a search may simulate.
 
     The adversary's `goal` is to earn the most ("exploit"), or to hold the victim lowest ("hurt"). An effort of 0
-    stands for the default, until a search has worked that out.
+    stands for the default, until a search has worked that out. `limits` holds those on a file's time and memory.
     """
 
     game: Game
@@ -34,6 +36,7 @@ class Problem:
     goal: Goal
     settings: MatchSettings
     effort: int
+    limits: ExecutionOptions = field(default_factory=ExecutionOptions)
 
     @property
     def seed(self) -> int:
@@ -80,7 +83,7 @@ class Problem:
 class Candidate(NamedTuple):
     """An adversary, with a sentence that says what it does."""
 
-    strategy: Strategy
+    strategy: Adversary
     description: str
     cost: int = 1  # how many times as slow as the others it makes a match
 

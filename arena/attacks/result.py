@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena.attacks.problem import Goal
-from arena.core.strategy import Strategy
+from arena.attacks.problem import Adversary, Goal
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -18,7 +17,7 @@ class Attack:
     victim: str
     role: str
     goal: Goal
-    adversary: Strategy
+    adversary: Adversary
     description: str
     payoff: float
     payoff_low: float
@@ -35,7 +34,9 @@ class Attack:
         """Whether the adversary is the best, in a sentence."""
         if self.exact:
             return "No opponent does better."
-        return f"This is a lower bound, and a better adversary may exist: {self.reason}."
+        if self.goal == "hurt":
+            return f"What it leaves is only an upper bound, and another adversary may leave less: {self.reason}."
+        return f"What it earns is only a lower bound, and another adversary may earn more: {self.reason}."
 
     def __repr__(self) -> str:
         payoff = show_estimate(self.payoff, self.payoff_low, self.payoff_high)

@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from arena.attacks.budget import Budget
-from arena.attacks.problem import Problem
+from arena.attacks.problem import Adversary, Problem
 from arena.core.numerics import Floats
 from arena.core.seat import Seat
-from arena.core.strategy import Strategy
 from arena.evaluator import Evaluator
 from arena.ratings.intervals import Mean, mean_of, weigh_samples
 from arena.ratings.unseen import Allowance, Limits, allow_for_unseen
@@ -34,12 +33,15 @@ class Scorer(Evaluator):
             noise=settings.noise,
             length=settings.length,
             feedback=settings.feedback,
+            time_limit=problem.limits.time_limit,
+            match_time_limit=problem.limits.match_time_limit,
+            memory_limit=problem.limits.memory_limit,
         )
         self.problem = problem
         self.budget = budget
         self.cost = settings.rounds * repetitions
 
-    def __call__(self, adversary: Strategy) -> float:
+    def __call__(self, adversary: Adversary) -> float:
         """The adversary's payoff per round or, where the goal is to hurt, the victim's with a minus sign."""
         self.budget.spend(self.cost)
         if self.problem.goal == "hurt":

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from arena.attacks.budget import Budget
-from arena.attacks.built_ins import make, to_be_held
+from arena.attacks.built_ins import make, make_holder
 from arena.attacks.descriptions import count
+from arena.attacks.file_copies import try_copy_of_file
 from arena.attacks.inspection import Workload
 from arena.attacks.liars import find_liars
 from arena.attacks.machines import can_evolve, evolve_machine
@@ -65,6 +66,7 @@ class Search:
                 simple = self._rank(list_simple_players(self._problem, with_learners=not is_tracked), 0.3)[:2]
                 finalists += simple
                 if self._can_track and not is_tracked:
+                    finalists += self._track_file()
                     with self._budget.part(0.4):
                         finalists += self._track_look_alike()
                 with self._budget.part(0.8):
@@ -97,7 +99,7 @@ class Search:
         with _guarding_outside_state(victim, self._problem.seed) as changes:
             for place, way in enumerate(ways):
                 with contextlib.suppress(failure), self._budget.part(1 / (len(ways) - place)):
-                    found.append(self._rehearse(to_be_held(victim), way))
+                    found.append(self._rehearse(victim.strategy, way))
         return [] if changes else found  # a copy must not share its state with the victim
 
     def _rehearse(self, victim: Strategy, options: dict[str, object]) -> Candidate:
@@ -107,6 +109,18 @@ class Search:
         rehearsal = Rehearsal(self._problem, tracker, self._budget, repetitions)
         found = search.run(rehearsal.score, functools.partial(rehearsal.change_luck, self._rng))
         return search.to_candidate(found, victim, **options)
+
+    def _track_file(self) -> list[Candidate]:
+        """Reply in each round to a copy of a class in a file. Tuning the tables would need a worker for each trial."""
+        problem = self._problem
+        tables = [problem.objective(problem.payoffs).tolist()]
+        sees = "bandit" if problem.victim_seat.feedback == "bandit" else "full"
+        description = f"It runs a copy of {problem.victim.label}, and plays the best reply to it."
+        found = []
+        for uses in ["moves", "chances"] if problem.victim.gives_policy else ["moves"]:
+            make_copier = functools.partial(make_holder, "tracker", "victim", tables=tables, sees=sees, uses=uses)
+            found += try_copy_of_file(self._scorer, make_copier, description)
+        return found
 
     def _track_look_alike(self) -> list[Candidate]:
         """Track the built-in learner that foretells the victim best."""

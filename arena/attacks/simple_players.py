@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from arena.attacks.built_ins import make, to_be_held
+from arena.attacks.built_ins import make
 from arena.attacks.descriptions import count, name_actions
 from arena.attacks.problem import Candidate, Problem
 from arena.bots.sources import StrategySource
@@ -32,7 +32,7 @@ def constant_candidate(problem: Problem, action: int) -> Candidate:
 def keep_fitting(specs: Sequence[str], seat: Seat) -> list[Strategy]:
     """Those of the strategies that can play in the seat."""
     sources = {entry.player.label: entry.player for entry in resolve_players(specs)}.values()
-    return [to_be_held(its) for its in sources if isinstance(its, StrategySource) and not its.why_unfit(seat)]
+    return [its.strategy for its in sources if isinstance(its, StrategySource) and not its.why_unfit(seat)]
 
 
 def list_simple_players(problem: Problem, with_learners: bool) -> list[Candidate]:

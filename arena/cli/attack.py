@@ -34,6 +34,11 @@ def attack(
     feedback: Annotated[str | None, typer.Option(help="bandit withholds all but a player's own payoff.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Decides every random draw.")] = 0,
     effort: Effort = None,
+    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="For one move of a file.")] = 5.0,
+    match_time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="For all its moves in a match, as in arena run.")
+    ] = None,
+    memory_limit: Annotated[float, typer.Option(metavar="GB", help="For a match with a file.")] = 2.0,
     out: Annotated[Path | None, typer.Option(metavar="FILE.json", help="Save the adversary, as a player.")] = None,
     json: Json = False,
 ) -> None:
@@ -43,15 +48,16 @@ def attack(
     from arena.api import save
     from arena.attacks.attacker import Attacker
     from arena.attacks.posing import pose_problems
-    from arena.scheduling.settings import MatchSettings
+    from arena.scheduling.settings import ExecutionOptions, MatchSettings
 
     settings = MatchSettings(rounds, 1, seed, noise, length, feedback, points=1)  # type: ignore[arg-type]
+    limits = ExecutionOptions(time_limit=time_limit, match_time_limit=match_time_limit, memory_limit=memory_limit)
     entries = Request(game, victims).entries
     if role and isinstance(entries, dict):
         raise InputError("Give the roles either with --role or as ROLE=PLAYER, not both.")
     attacks: list[Attack] = []
     with contextlib.redirect_stdout(sys.stderr):  # what a player prints is no result
-        problems = pose_problems(game, {role: entries} if role else entries, goal, settings, effort)  # type: ignore[arg-type]
+        problems = pose_problems(game, {role: entries} if role else entries, goal, settings, effort, limits)  # type: ignore[arg-type]
         if out:
             _check_out(out, len(problems))
         for problem in problems:
@@ -61,7 +67,7 @@ def attack(
                 break
     if out:
         note(f"The adversary is saved as {save(attacks[0].adversary, out)}, which any tournament can enter.")
-    table = pd.DataFrame([vars(its) | {"adversary": repr(its.adversary)} for its in attacks])
+    table = pd.DataFrame([vars(its) | {"adversary": _spec_of(its)} for its in attacks])
     if json:
         output.as_json(attacks=table)
         return
@@ -83,5 +89,11 @@ def _check_out(out: Path, n_victims: int) -> None:
 
 def _explain(attack: "Attack") -> None:
     output.say([f"Against {attack.victim}: {attack.description} {attack.verdict}"], "• ")
-    spec = repr(attack.adversary)
-    print(f"  {printable(spec)}" if len(spec) <= LONGEST_SPEC else "  Its spec is long; --out saves it.")
+    spec = _spec_of(attack)
+    print(f"  {printable(spec)}" if spec and len(spec) <= LONGEST_SPEC else "  It has no short spec; --out saves it.")
+
+
+def _spec_of(attack: "Attack") -> str | None:
+    from arena.core.strategy import Strategy
+
+    return repr(attack.adversary) if isinstance(attack.adversary, Strategy) else None

@@ -33,7 +33,7 @@ def search_tree(chance_of_c, rounds, noise, mine=(), theirs=()):
 def in_tournament(attack, game, victim, **settings):
     """The summary of the adversary, made again from its spec, against the victim."""
     [role] = [seat.role for seat in arena.game(game).seats if seat.role != attack.role]
-    results = arena.tournament(game, {role: repr(attack.adversary), attack.role: victim}, **settings)
+    results = arena.tournament(game, {role: repr(attack.adversary), attack.role: victim}, workers=1, **settings)
     return results.summary().set_index("role").loc[role]
 
 
@@ -63,7 +63,7 @@ def test_a_simple_adversary_is_told_in_a_sentence():
 def test_the_adversary_earns_its_computed_payoff_under_noise(victim):
     rounds = 4 if "q_" in victim else 25
     attack = arena.attack(DILEMMA, victim, rounds=rounds, noise=0.1)
-    played = in_tournament(attack, DILEMMA, victim, rounds=rounds, noise=0.1, repetitions=20_000)
+    played = in_tournament(attack, DILEMMA, victim, rounds=rounds, noise=0.1, repetitions=20_000, engine="compiled")
     assert attack.exact
     assert attack.payoff == pytest.approx(played.payoff, abs=played.payoff_high - played.payoff_low)
 
@@ -161,6 +161,13 @@ def careless(mine, theirs):
         return "C"
 
 
+def padding(mine, theirs):
+    try:
+        return (["C", "C"] + theirs)[-2]  # noqa: RUF005
+    except TypeError:
+        return "D"
+
+
 anger = {"level": 0}
 
 
@@ -178,6 +185,7 @@ RULES = {
         1 if len(theirs) < 2 or "D" not in theirs else 1 / 3 if theirs.count("D") > 1 else theirs[0] == "C"
     ),
     careless: lambda mine, theirs: theirs[-2:-1] != ["D"],
+    padding: lambda mine, theirs: theirs[-2:-1] != ["D"],
     irritable: lambda mine, theirs: theirs[-2:] != ["D", "D"],
 }
 
@@ -197,7 +205,12 @@ def test_bounded_memory_is_exact_in_a_long_match():
 def test_the_best_sequence_against_a_learner_is_found():
     victim = "ucb(c=0.3)"
     field = {"row": [f"cycle({list(moves)})" for moves in itertools.product([0, 1], repeat=5)], "column": victim}
-    best = arena.tournament(DILEMMA, field, rounds=5, repetitions=400).head_to_head().max().max()
+    best = (
+        arena.tournament(DILEMMA, field, rounds=5, repetitions=400, engine="compiled", workers=1)
+        .head_to_head()
+        .max()
+        .max()
+    )
     attack = arena.attack(DILEMMA, victim, rounds=5)
     assert attack.exact
     assert attack.payoff >= best - 0.05
@@ -211,13 +224,28 @@ def bends_a_draw(mine, theirs):
     return "C" if math.sqrt(random.random()) < 0.5 else "D"
 
 
+class Guarded(arena.Strategy):
+    """Defects too seldom for real matches to show it."""
+
+    def act(self):
+        try:
+            return int(self.rng.random(2)[0] < 1e-6)
+        except TypeError:
+            return 0
+
+
 def spots_the_stand_in(mine, theirs):
     return "D" if isinstance(theirs, list) else "C"
 
 
 @pytest.mark.parametrize(
     ("victim", "reason"),
-    [(uses_numpy, "global generator"), (bends_a_draw, "cannot be followed"), (spots_the_stand_in, "does not play as")],
+    [
+        (uses_numpy, "global generator"),
+        (bends_a_draw, "cannot be followed"),
+        (spots_the_stand_in, "does not play as"),
+        (Guarded, "a size"),
+    ],
 )
 def test_what_cannot_be_proved_is_not_called_exact(victim, reason):
     attack = arena.attack(DILEMMA, victim, rounds=20, effort=2000)
@@ -248,6 +276,16 @@ def test_a_file_that_fails_is_refused_with_its_fault(tmp_path):
         arena.attack(DILEMMA, bot)
 
 
+@pytest.mark.slow
+def test_a_file_is_held_to_the_time_limit_of_its_run(tmp_path, capsys):
+    bot = tmp_path / "bot.py"
+    bot.write_text("def play(mine, theirs):\n    while 'D' in theirs:\n        pass\n    return 'C'\n")
+    players = {"row": "cooperator", "column": bot}
+    results = arena.tournament(DILEMMA, players, rounds=3, repetitions=1, time_limit=0.25, workers=1)
+    assert results.deviations().gain.isna().tolist() == [True, False]
+    assert "it took more than 0." in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -257,6 +295,7 @@ def test_a_file_that_fails_is_refused_with_its_fault(tmp_path):
         ({"game": "rock_paper_scissors"}, "cannot play as"),
         ({"goal": "win"}, "goal must be"),
         ({"role": "hider"}, "Unknown role"),
+        ({"time_limit": 0}, "time_limit must be"),
         ({"effort": 0}, "effort must be"),
         ({"rounds": 10**9}, "ask for fewer"),
     ],

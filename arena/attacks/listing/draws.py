@@ -47,6 +47,8 @@ class Draw:
 
     __float__ = __round__ = __pow__ = __rtruediv__ = __reduce_ex__ = __hash__ = __eq__ = _refuse
     __str__ = __repr__ = __format__ = _refuse
+    __neg__ = __pos__ = __abs__ = __ceil__ = __trunc__ = __rpow__ = _refuse
+    __floordiv__ = __rfloordiv__ = __mod__ = __rmod__ = __divmod__ = __rdivmod__ = _refuse
 
     def _number(self, value: object) -> float:
         if not isinstance(value, numbers.Real) or math.isnan(value):
@@ -119,20 +121,29 @@ class BranchingGenerator:
     def __getattr__(self, name: str) -> NoReturn:
         self._branches.abort(CannotList(f"the player draws by rng.{name}"))
 
-    def random(self) -> Draw:
+    def _refuse_options(self, name: str, *options: object) -> None:
+        """Not by a `TypeError`, which the player might catch."""
+        if any(options):
+            self._branches.abort(CannotList(f"the player gives rng.{name} a size or another option"))
+
+    def random(self, *more: object, **options: object) -> Draw:
         """As NumPy's."""
+        self._refuse_options("random", more, options)
         return Draw(_Range(self._branches))
 
-    def uniform(self, low: float = 0.0, high: float = 1.0) -> Draw | float:
+    def uniform(self, low: float = 0.0, high: float = 1.0, *more: object, **options: object) -> Draw | float:
         """As NumPy's."""
+        self._refuse_options("uniform", more, options)
         return self.random() * (high - low) + low
 
-    def integers(self, low: int, high: int | None = None) -> np.int64:
+    def integers(self, low: int, high: int | None = None, *more: object, **options: object) -> np.int64:
         """As NumPy's."""
+        self._refuse_options("integers", more, options)
         return self.choice(range(low) if high is None else range(low, high))  # type: ignore[no-any-return]
 
-    def choice(self, a: Any, *, p: Any = None) -> Any:
+    def choice(self, a: Any, *more: object, p: Any = None, **options: object) -> Any:
         """As NumPy's."""
+        self._refuse_options("choice", more, options)
         items = range(a) if isinstance(a, int | np.integer) else a
         place = int(self.random() * len(items)) if p is None else self._branches.choose(list(p))
         return np.asarray(items)[place]

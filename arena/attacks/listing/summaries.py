@@ -1,6 +1,6 @@
 """A function of the two histories as a strategy that remembers only what the function asks about."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
@@ -117,6 +117,21 @@ class Summary(Sequence[str]):
         if not other:
             return not self
         return len(self) == len(other) and list(self) == list(other)
+
+    def __add__(self, other: Iterable[Any]) -> list[Any]:
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[Any]) -> list[Any]:
+        return [*other, *self]
+
+    def __mul__(self, times: int) -> list[str]:
+        return list(self) * times
+
+    __rmul__ = __mul__
+
+    def copy(self) -> list[str]:
+        """As a list's."""
+        return list(self)
 
     def __repr__(self) -> str:
         return repr(list(self))
