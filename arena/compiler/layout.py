@@ -270,6 +270,7 @@ class MemoryImage:
         for name in _field_names(value, state, code):
             place = cls.__name__, name
             is_constant = type(state[name]) in (str, type(None)) and place not in self._widened
+            is_constant |= is_built_in(cls) and name in getattr(cls, "_switches", ())
             if is_constant and name in code.names and not isinstance(value, Seat):
                 constants.append((name, state[name]))
                 continue

@@ -85,7 +85,7 @@ class Struct:
     late: tuple[str, ...] = ()
     left_out: tuple[tuple[str, str], ...] = ()  # attributes that have no kind, each with what it is
     mixed: tuple[str, ...] = ()  # attributes that in Python hold now a truth value, now a number
-    constants: tuple[tuple[str, str | None], ...] = ()  # attributes that are part of the machine code
+    constants: tuple[tuple[str, str | bool | None], ...] = ()  # attributes that are part of the machine code
     rebound: tuple[str, ...] = ()  # arrays that play assigns anew; the others keep their address and shape
 
     @functools.cached_property

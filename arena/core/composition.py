@@ -73,8 +73,12 @@ def _has_outdated_probabilities(strategy: Strategy) -> bool:
     author = next(base for base in cls.__mro__ if "probabilities" in vars(base))
     if author is Strategy or not issubclass(author, Strategy):
         return False
-    has_own_rule = author.act is not Strategy.act or author.pick is not Strategy.pick
-    return has_own_rule and (author.act is not cls.act or author.pick is not cls.pick)
+    rules = [rule for rule in (author.act, author.pick) if rule not in (Strategy.act, Strategy.pick)]
+    names = {"act", "pick"} if rules else set()
+    if is_built_in(author) and not is_built_in(cls):  # whose parts, such as `choose`, the user may have replaced
+        names |= {name for rule in rules for name in rule.__code__.co_names}
+    heirs = [base for base in cls.__mro__[: cls.__mro__.index(author)] if is_built_in(base) == is_built_in(cls)]
+    return any(callable(vars(heir).get(name)) for heir in heirs for name in names)
 
 
 def children(strategy: Strategy) -> list[Strategy]:

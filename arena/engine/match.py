@@ -10,6 +10,7 @@ from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Ints
 from arena.core.seat import Seat
 from arena.engine.early_end import EarlyEnd
+from arena.engine.features import Features
 from arena.engine.policy import ExpectedRewards
 from arena.engine.seat_state import SeatState
 from arena.engine.status import NO_SEAT, LoopStatus, Stopped
@@ -35,14 +36,10 @@ class Streams:
         return drew
 
 
-def compares_policies(game: Game) -> bool:
-    """Whether a game tells what each action earns against mixed strategies."""
-    has_method = type(game).update_deviation_payoffs is not Game.update_deviation_payoffs
-    return has_method and game.hindsight and all(seat.n_contexts == 1 for seat in game.seats)
-
-
 class Match:
-    """A started game, and the state of each of its seats. A part that is None is left out of the machine code."""
+    """A started game, and the state of each of its seats."""
+
+    _switches = ("shows_moves", "checks_payoffs", "has_liar", "has_contexts", "compares_policies")
 
     def __init__(
         self,
@@ -53,20 +50,22 @@ class Match:
         status: LoopStatus,
         stops_early: bool,
     ) -> None:
+        features = Features.of(game)
         self.status = status
         self.seats = tuple(
-            SeatState(seat, seats, streams.noise, context, game.hindsight)
+            SeatState(seat, seats, streams.noise, context, features)
             for seat, context in zip(seats, contexts, strict=True)
         )
         self.ledgers = tuple(seat.ledger for seat in self.seats)
         self.shows_moves = len(seats) > 1 and type(game) is not MatrixGame  # which does that in every round
         self.checks_payoffs = not is_built_in(type(game))
-        self.has_liar = any(seat.reports_to is not None for seat in seats)
-        self.has_contexts = game.hindsight and any(seat.n_contexts > 1 for seat in seats)
+        self.has_liar = features.lies
+        self.has_contexts = features.hindsight and features.contexts
         self.game = copy.deepcopy(game)
         vars(self.game)["rng"] = streams.game
         self.game.start(self.ledgers)
-        self.compares_policies = compares_policies(game)
+        has_method = type(game).update_deviation_payoffs is not Game.update_deviation_payoffs
+        self.compares_policies = has_method and features.hindsight and not features.contexts
         self.showing = tuple(state for state, seat in zip(self.seats, seats, strict=True) if seat.shows_policy) or None
         self.expected = (
             tuple(ExpectedRewards(seat, self.ledgers[seat.index]) for seat in seats if seat.expected) or None
@@ -120,7 +119,9 @@ class Match:
 
     def measure_policy_gaps(self) -> None:
         """If all players give their mixed strategies: note what each seat gains by leaving its own."""
-        is_known = self.compares_policies
+        if not self.compares_policies:
+            return
+        is_known = True
         for seat in self.seats:
             is_known = is_known and seat.gives_policy
         for seat in self.seats:

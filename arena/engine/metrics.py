@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from arena.core.ledger import Ledger
 from arena.core.seat import Seat
+from arena.engine.features import Features
 from arena.engine.pattern import WINDOW, RecentMoves, evidence_of_pattern
 from arena.engine.statistics import SeatStatistics
 
@@ -54,9 +55,9 @@ GAPS = Gaps._fields
 class SeatMeter:
     """Follows one seat through a repetition. It is compiled with the loop, so it keeps to numbers and arrays."""
 
-    def __init__(self, seat: Seat, ledger: Ledger, hindsight: bool) -> None:
+    def __init__(self, seat: Seat, ledger: Ledger, features: Features) -> None:
         self.ledger = ledger
-        self.statistics = SeatStatistics(seat, hindsight)
+        self.statistics = SeatStatistics(seat, features)
         self.shows_patterns = seat.n_seats > 1 and seat.n_contexts == 1  # with contexts, moves need not be independent
         self.last_moves = [0] * WINDOW  # each at the remainder of its round
         self.recent = RecentMoves()

@@ -6,6 +6,7 @@ from arena.core.ledger import Ledger
 from arena.core.numerics import Floats
 from arena.core.seat import Seat
 from arena.core.subsets import Subsets
+from arena.engine.features import Features
 
 ROUNDING = 1e-5  # by which probabilities may miss their sum
 
@@ -13,7 +14,10 @@ ROUNDING = 1e-5  # by which probabilities may miss their sum
 class Policy:
     """The `chances` of a seat's actions, or of its sites, before noise."""
 
-    def __init__(self, seat: Seat) -> None:
+    _switches = ("game_has_sites",)
+
+    def __init__(self, seat: Seat, features: Features) -> None:
+        self.game_has_sites = features.sites
         self.chances = np.zeros(seat.n_sites)
         self.n_picks = seat.n_picks
         self.members = Subsets(seat.n_sites, seat.n_picks).members
@@ -29,7 +33,7 @@ class Policy:
             for site in range(len(given)):
                 self.chances[site] = given[site]
             return True
-        if len(given) == len(self.members) and abs(total - 1) < ROUNDING:
+        if self.game_has_sites and len(given) == len(self.members) and abs(total - 1) < ROUNDING:
             self._add_up_by_site(given)
             return True
         return False

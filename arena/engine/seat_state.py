@@ -14,6 +14,7 @@ from arena.core.numerics import Ints
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.core.subsets import Subsets
+from arena.engine.features import Features
 from arena.engine.metrics import SeatMeter
 from arena.engine.noise import NEVER, Noise
 from arena.engine.policy import Policy
@@ -51,14 +52,18 @@ def _count_lies_allowed(player: Strategy, members: Sequence[Strategy], seat: Sea
 class SeatState:
     """A player with its ledger. `context` is the array through which the player sees the round's context."""
 
-    def __init__(self, seat: Seat, seats: Sequence[Seat], rng: Generator, context: Ints, hindsight: bool) -> None:
+    _switches = ("game_has_sites", "game_has_contexts")
+
+    def __init__(self, seat: Seat, seats: Sequence[Seat], rng: Generator, context: Ints, features: Features) -> None:
+        self.game_has_sites = features.sites
+        self.game_has_contexts = features.contexts
         self.seat = PythonOnly(seat)
         self.index = seat.index
         self.player = _VACANT
         self.ledger = Ledger(seat, seats[seat.index - 1].n_picks)
         self.turn = self.ledger.turn
-        self.meter = SeatMeter(seat, self.ledger, hindsight)
-        self.policy = Policy(seat)
+        self.meter = SeatMeter(seat, self.ledger, features)
+        self.policy = Policy(seat, features)
         self.gives_policy = False
         self.can_converge = False
         self.context = context
@@ -100,10 +105,10 @@ class SeatState:
         """Get the player's move, check it, and let noise replace it by another."""
         ledger = self.ledger
         turn = self.turn
-        if ledger.n_contexts > 1:
+        if self.game_has_contexts:
             self.context[0] = ledger.next_context
             turn.context = ledger.next_context
-        if self.has_sites:
+        if self.game_has_sites and self.has_sites:
             action = self._pick(round_number)
         else:
             action = self.player.act()
@@ -152,7 +157,7 @@ class SeatState:
         shown = self.ledger.shown
         shown.others = opponent.action if self.sees_opponent else -1
         shown.row = 0
-        if self.sees_picks:
+        if self.game_has_sites and self.sees_picks:
             self.ledger.show_picks(opponent.picks)
 
     def check_payoff(self) -> None:

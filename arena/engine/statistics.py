@@ -8,12 +8,16 @@ from arena.compiler.stubs import out_of_line
 from arena.core.ledger import Ledger
 from arena.core.numerics import Floats, highest, total
 from arena.core.seat import Seat
+from arena.engine.features import Features
 
 
 class BestMove:
     """Finds the most that one move can collect. The move is subject to noise, as every move is."""
 
-    def __init__(self, seat: Seat) -> None:
+    _switches = ("game_has_sites",)
+
+    def __init__(self, seat: Seat, features: Features) -> None:
+        self.game_has_sites = features.sites
         self.fidelity = seat.fidelity
         self.noisy_values = np.zeros(seat.n_sites if seat.noise else 0)
         self.sites = np.zeros(seat.n_picks, np.int64)
@@ -29,7 +33,7 @@ class BestMove:
         return self._highest_sum(self.noisy_values)
 
     def _highest_sum(self, values: Floats) -> float:
-        if len(self.sites) > 1:
+        if self.game_has_sites and len(self.sites) > 1:
             highest(values, self.sites)
             best = 0.0
             for site in self.sites:
@@ -81,11 +85,14 @@ class Mark:
 class SeatStatistics:
     """Where a seat has contexts, a deviation may choose another move for each of them."""
 
-    def __init__(self, seat: Seat, hindsight: bool) -> None:
-        self.hindsight = hindsight
-        self.n_contexts = seat.n_contexts if hindsight and seat.n_contexts > 1 else 0
+    _switches = ("hindsight", "game_has_contexts")
+
+    def __init__(self, seat: Seat, features: Features) -> None:
+        self.hindsight = features.hindsight
+        self.game_has_contexts = features.contexts
+        self.n_contexts = seat.n_contexts if features.hindsight and seat.n_contexts > 1 else 0
         self.n_picks = seat.n_picks
-        self.best_move = BestMove(seat)
+        self.best_move = BestMove(seat, features)
         self.early = Mark(self.n_contexts, seat.n_sites)  # at the beginning of the last stretch
         self.by_context = Totals(self.n_contexts, seat.n_sites)
         self.last_round = Totals(min(self.n_contexts, 1), seat.n_sites)
@@ -106,7 +113,7 @@ class SeatStatistics:
         if not self.hindsight:
             return math.nan
         earned = ledger.total if math.isnan(ledger.expected) else ledger.expected
-        if self.n_contexts == 0:
+        if not self.game_has_contexts or self.n_contexts == 0:
             return self.best_move.value(ledger.gains) - earned
         best = 0.0
         for context in range(self.n_contexts):
@@ -125,7 +132,7 @@ class SeatStatistics:
         """How much more the best move earns against the others' shares than the seat's own shares do."""
         if not self.hindsight:
             return math.nan
-        if self.n_contexts > 0:
+        if self.game_has_contexts and self.n_contexts > 0:
             return max(0.0, self._gain_by_context(ledger.deviation_payoffs, late) / rounds)
         return self.gain_from_deviating(ledger)
 

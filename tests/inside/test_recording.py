@@ -178,6 +178,11 @@ class Overruling(arena.strategies.Ewf):
         return 0
 
 
+class Wavering(arena.strategies.Gradual):
+    def choose(self):
+        return int(self.rng.random() < 0.5)
+
+
 @pytest.mark.parametrize(
     ("player", "settings", "reason"),
     [
@@ -186,6 +191,7 @@ class Overruling(arena.strategies.Ewf):
         (Counter, {"record": "policy"}, "No policy can be had of counter"),
         ("thompson", {"record": "policy"}, "No policy can be had of thompson"),
         (Overruling, {"record": "policy"}, "No policy can be had of overruling"),
+        (Wavering, {"record": "policy"}, "No policy can be had of wavering"),
         (Grows, {"record": "empty"}, "is empty before the first round"),
         (Grows, {"record": "mood"}, "something else than numbers"),
         (Grows, {"record": "history"}, "no longer does"),

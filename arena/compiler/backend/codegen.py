@@ -1,5 +1,7 @@
 """Compiles a struct's entry points, and writes them as one object file that needs no Numba to load."""
 
+import contextlib
+import gc
 import os
 import traceback
 import warnings
@@ -25,12 +27,14 @@ from arena.specs.registry import is_built_in
 def program(layout: Struct) -> tuple[bytes, bool]:
     """The object file, after one byte that says whether it needs the runtime; and whether it may be cached."""
     loader.declare_symbols()
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), _without_collector():
         results = _entry_points(layout)
     module = _link(results)
     machine = loader.target_machine()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.loop_unrolling = issubclass(layout.cls, Strategy)  # it doubles the loop's code, and gains it nothing
     for _ in range(2 if layout.checked else 1):  # the second time, without the reference counts that cancel out
-        passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
+        passes = llvm.create_pass_builder(machine, tuning)
         manager = passes.getModulePassManager()
         manager.add_refprune_pass()
         manager.run(module, passes)
@@ -38,6 +42,18 @@ def program(layout: Struct) -> tuple[bytes, bool]:
     needs_runtime = any(name.startswith(("NRT_", "numba_", "Py", "_Py")) for name in foreign)
     portable = not any(value.name.startswith("numba.dynamic.globals") for value in module.global_variables)
     return bytes([needs_runtime]) + machine.emit_object(module), portable
+
+
+@contextlib.contextmanager
+def _without_collector() -> Iterator[None]:
+    """Numba makes so many lasting objects that searching them for garbage would take a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _entry_points(layout: Struct) -> dict[str, CompileResult]:

@@ -1,4 +1,4 @@
-"""Works out what a struct's layout already decides: attributes that are None or a text, and `super()`."""
+"""Works out what a struct's layout already decides: attributes that are None, a text or a switch, and `super()`."""
 
 import operator
 from typing import Any

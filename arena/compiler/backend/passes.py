@@ -199,6 +199,25 @@ class _InferTypes(typed_passes.NopythonTypeInference):
             state.targetctx = context
 
 
+# Passes for what the arena's own code does not use. Leaving them out saves a sixth of the time.
+_ONLY_FOR_USERS = (
+    untyped_passes.WithLifting,
+    untyped_passes.InlineClosureLikes,
+    untyped_passes.RewriteSemanticConstants,
+    untyped_passes.DeadBranchPrune,
+    untyped_passes.RewriteDynamicRaises,
+    untyped_passes.MakeFunctionToJitFunction,
+    untyped_passes.InlineInlinables,
+    untyped_passes.FindLiterallyCalls,
+    untyped_passes.LiteralUnroll,
+    untyped_passes.LiteralPropagationSubPipelinePass,
+    typed_passes.InlineOverloads,
+    typed_passes.NopythonRewrites,
+    typed_passes.NoPythonSupportedFeatureValidation,
+    typed_passes.DumpParforDiagnostics,
+)
+
+
 class _Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         self.state.library = IROnlyLibrary(self.state.targetctx.codegen(), "draft")
@@ -211,5 +230,7 @@ class _Pipeline(compiler.CompilerBase):
         pipeline.add_pass_after(Refuse, typed_passes.NopythonTypeInference)
         own_passes = {typed_passes.NopythonTypeInference: _InferTypes, typed_passes.NativeLowering: LowerExactly}
         pipeline.passes = [(own_passes.get(step, step), text) for step, text in pipeline.passes]
+        if not self.state.flags.boundscheck:
+            pipeline.passes = [(step, text) for step, text in pipeline.passes if step not in _ONLY_FOR_USERS]
         pipeline.finalize()
         return [pipeline]
