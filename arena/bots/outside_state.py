@@ -29,6 +29,7 @@ class OutsideState:
             is_small = not isinstance(slot, Contents) or size + slot.size <= SMALL_STATE
             size += slot.size if is_small else 0
             (self.watched if is_small else self._unwatched).append(known.setdefault(key, slot))
+        self.read_only = {known[key] for key in reach.read_only}
 
     def reseed(self, private: PrivateRandom) -> None:
         """Mix the repetition's key into the generators that the code has made, and into those that it will."""
@@ -54,13 +55,15 @@ class OutsideState:
 
 
 def shared_slots(states: Iterable[OutsideState]) -> list[Slot]:
-    """The watched slots that more than one of the states has."""
+    """The watched slots that more than one of the states has, unless all of those only read them."""
     seen: set[Slot] = set()
+    changeable: set[Slot] = set()
     shared: dict[Slot, None] = {}
     for state in states:
         shared.update(dict.fromkeys(slot for slot in state.watched if slot in seen))
         seen.update(state.watched)
-    return list(shared)
+        changeable.update(slot for slot in state.watched if slot not in state.read_only)
+    return [slot for slot in shared if slot in changeable]
 
 
 class SeatVersions:

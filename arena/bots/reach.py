@@ -32,6 +32,7 @@ class Reach:
         self.random_sources: dict[Hashable, Slot] = {}  # the variables that hold `random`, NumPy or their functions
         self.cached_functions: list[Any] = []
         self.running_generators: list[str] = []  # the variables that hold one, which nothing can set back
+        self._looked_up: set[Hashable] = set()  # the tables that some variable is used only to look into
         self._seen: dict[int, object] = {}
         self._owners: list[tuple[object, set[str]]] = []  # each with the attributes that have been followed
         self._variables: list[tuple[str, Hashable, Slot]] = []
@@ -48,6 +49,11 @@ class Reach:
     def generators(self) -> list[Generator]:
         """The random generators that the code has made for itself."""
         return [slot.generator for slot in self.slots.values() if isinstance(slot, slots.GeneratorState)]
+
+    @property
+    def read_only(self) -> set[Hashable]:
+        """The keys of the slots that are tables in which the code only looks things up."""
+        return set() if self.names.logged else self._looked_up - self._seen.keys()
 
     def _visit(self, value: Any) -> None:
         if id(value) in self._seen:
@@ -111,11 +117,19 @@ class Reach:
             key = id(cells[name]) if name in cells else (id(function.__globals__), name)
             self._variables.append((name, key, slot))
             if name in names.read and slot.first is not MISSING:
-                self._follow([slot.first])
+                self._follow_variable(slot.first, min(count for used, count in names.lookups if used == name))
         for name in names.logged:
             log = slots.Cell(cells[name]).first if name in cells else function.__globals__.get(name)
             self._note_library(log if isinstance(log, ModuleType) else type(log))
         self._follow([*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()])
+
+    def _follow_variable(self, value: object, lookups: int) -> None:
+        tables = _find_tables(value, lookups)
+        if tables is None:
+            self._follow([value])
+        for table in tables or ():
+            self.slots.setdefault(id(table), slots.Contents(table))
+            self._looked_up.add(id(table))
 
     def _visit_container(self, container: Any) -> None:
         is_array = isinstance(container, np.ndarray)
@@ -180,6 +194,21 @@ class Reach:
         if not isinstance(owner, FunctionType):
             return True
         return name in vars(owner) or name in self.names.texts or any(name in pair for pair in self.names.dotted)
+
+
+def _find_tables(value: Any, levels: int) -> list[Any] | None:
+    """The lists, sets and dictionaries in plain data. None if it is anything else, or has one below so many levels."""
+    if type(value) in _ATOMS:
+        return []
+    is_table = type(value) in (list, set, dict)
+    if not (type(value) is tuple or (is_table and levels > 0)):
+        return None
+    tables = [value] if is_table else []
+    for item in [*value, *value.values()] if type(value) is dict else value:
+        if (inner := _find_tables(item, levels - 1)) is None:
+            return None
+        tables += inner
+    return tables
 
 
 def _wrapped_by(value: Any) -> list[object]:

@@ -13,6 +13,8 @@ _LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF")
 _STORES = ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_DEREF")
 _ATTRIBUTE_LOADS = ("LOAD_METHOD", "LOAD_ATTR")
 _LOGGING_METHODS = ("append", "add", "extend", "update", "setdefault")
+_READING_METHODS = ("get", "index", "count")
+_READING_FUNCTIONS = ("len", "choice", "sum", "min", "max")
 _LOOK_AHEAD = 24  # instructions
 
 
@@ -32,6 +34,7 @@ class OuterNames:
     dotted: set[tuple[str, str]] = field(default_factory=set)  # each attribute with the variable that it is read from
     mentioned: set[str] = field(default_factory=set)  # every name, and "is" for an identity that is in doubt
     texts: set[str] = field(default_factory=set)
+    lookups: set[tuple[str, int]] = field(default_factory=set)  # each use of a variable, with its `count_lookups`
 
     def update(self, other: "OuterNames") -> None:
         """Add the names of other code."""
@@ -64,6 +67,7 @@ def _note_use(
     if instruction.opname in _LOADS:
         variables = names.logged if _only_logs(following) else names.read
         variables.add(name)
+        names.lookups.add((name, count_lookups(previous, following)))
         if following[0].opname in _ATTRIBUTE_LOADS:
             names.dotted.add((name, following[0].argval))
     elif instruction.opname in _STORES:
@@ -94,6 +98,30 @@ def _only_logs(following: Sequence[dis.Instruction]) -> bool:
         if depth <= 1 and not is_item:
             return depth == 1 and instruction.argrepr == "+=" and any(map(_stores, following[place + 1 : place + 2]))
     return False
+
+
+def count_lookups(previous: dis.Instruction, following: Sequence[dis.Instruction]) -> int:
+    """How many levels of a value that is loaded are surely only read: 2 in `table[a][b]`, and 0 in `f(table)`."""
+    first = following[0]
+    is_argument = previous.argval in _READING_FUNCTIONS and first.opname in ("PRECALL", "CALL") and first.arg == 1
+    if is_argument or first.opname == "CONTAINS_OP" or (first.opname in _ATTRIBUTE_LOADS and first.argval in _READING_METHODS):
+        return 1
+    count = 0
+    depth = 1  # of the stack, from that value up
+    for instruction in following:
+        if instruction.opcode in dis.hasjrel or instruction.opname in ("RETURN_VALUE", "COPY", "SWAP"):
+            break
+        before = depth
+        depth += dis.stack_effect(instruction.opcode, instruction.arg)
+        is_item = instruction.opname == "BINARY_SUBSCR" or instruction.argrepr == "[]"
+        if depth <= 1 and not (is_item and depth == 1):
+            break
+        if before == 1 and instruction.opname in _ATTRIBUTE_LOADS:
+            break
+        if instruction.opname == "BUILD_SLICE" and depth == 2:  # a slice holds the same items, one level up
+            break
+        count += int(is_item and depth == 1)
+    return count
 
 
 def _stores(instruction: dis.Instruction) -> bool:

@@ -3,6 +3,7 @@
 import pytest
 
 import arena
+from arena.bots.reach import Reach
 from arena.bots.sources import PlayerSource
 
 GAME = "prisoners_dilemma"
@@ -195,3 +196,38 @@ def test_an_interval_has_a_width_just_where_the_bot_drew(source, is_random, form
     players = {"row": tmp_path / "bot.py" if form == "file" else define(source)["play"], "column": "grudger"}
     row = arena.tournament(GAME, players, 20, 10, workers=1).leaderboard().iloc[0]
     assert (row.score, row.low < row.high) == (3, is_random)
+
+
+CHANGES_TABLE = [
+    "TABLE[0][0] += 1",
+    "row = TABLE[0]; row[0] += 1",
+    "TABLE[0].insert(0, TABLE[0][0] + 1)",
+    "TABLE[:1][0][0] += 1",
+    "max(TABLE)[0] += 1",
+    "bump(TABLE)",
+]
+
+
+@pytest.mark.parametrize("change", CHANGES_TABLE)
+def test_a_table_is_kept_apart_by_seat_however_it_is_changed(change):
+    scope = {"__name__": "__main__"}
+    source = f"""
+TABLE = [[0]]
+def bump(table):
+    table[0][0] += 1
+def bot(mine, theirs):
+    {change}
+    return "C" if TABLE[0][0] == len(mine) + 1 else "D"
+"""
+    exec(source, scope)
+    assert arena.tournament(GAME, [scope["bot"]], 5, 2).matches.payoff.tolist() == [3] * 4
+
+
+def test_tables_that_are_only_looked_into_need_no_keeping_apart():
+    replies = {"C": ["C", "D"], "D": ["D", "D"]}
+    openings = ["C"]
+
+    def bot(mine, theirs):
+        return replies[theirs[-1]][0] if "C" in openings and len(theirs) >= len(openings) else openings[0]
+
+    assert Reach([bot]).read_only == {id(table) for table in (replies, *replies.values(), openings)}
