@@ -54,6 +54,7 @@ def tournament(
     memory_limit: float = 2.0,
     scheduler: Any = None,
     out: str | os.PathLike[str] | None = None,
+    report: bool = True,
 ) -> Results:
     """Play a round robin.
 
@@ -79,7 +80,8 @@ def tournament(
     match_time_limit: the seconds for all moves of such a player in one match. By default that is twice `time_limit`
         and a 500th of it for each move; other libraries' players have no such default.
     scheduler: a Dask `Client`, or its scheduler's address.
-    out: a folder to store the run in, and to resume it from. It also gets the CSV files and the report.
+    out: a folder to store the run in, and to resume it from. It also gets the CSV files.
+    report: whether that folder gets `report.html` too, which takes some seconds.
     """
     settings = MatchSettings(rounds, repetitions, seed, noise, length, feedback, points, record, stop_early, keep_moves)
     options = ExecutionOptions(workers, engine, on_fault, time_limit, memory_limit, scheduler, match_time_limit)
@@ -100,7 +102,7 @@ def tournament(
 
         with open_store(Path(out), writing=True) as store:
             results = Results(session.resume(schedules, by_label, described, store))
-            results._write(Path(out))
+            results._write(Path(out), report)
         return results
 
 

@@ -374,7 +374,7 @@ class Results:
             draft.write_text(text, "utf-8", "backslashreplace")
         return Path(path)
 
-    def _write(self, folder: Path) -> None:
+    def _write(self, folder: Path, report: bool) -> None:
         """The files beside a stored run, which `storage.folder.EXPORTS` names."""
         from arena.storage import experiment_file
 
@@ -386,7 +386,10 @@ class Results:
         if not experiment_file.holds(file, experiment):
             with exports.replacing(file) as draft:
                 draft.write_text(experiment_file.format_experiment(experiment), "utf-8", "backslashreplace")
-        self.report(folder / "report.html")
+        if report:
+            self.report(folder / "report.html")
+        else:
+            (folder / "report.html").unlink(missing_ok=True)  # which would be of an earlier run
 
     def _write_recorded(self, file: Path) -> None:
         if sum(result.recorded.size for result in self.run.games) > MAX_EXPORTED:

@@ -139,6 +139,7 @@ class Fingerprint:
 
     def _visit_function(self, function: FunctionType) -> None:
         variables = outer_values(function)
+        self._add(getattr(function, "is_out_of_line", False))
         self._visit_all([function.__code__, function.__defaults__, function.__kwdefaults__, tuple(variables.items())])
         if _package(function) != "arena":
             self._functions.append(function)

@@ -218,6 +218,22 @@ class ComparesAHugeNumberWithAFloat(Differs, compiled=True):
         return int(2**53 + 1 + self.round * 0 > 2.0**53)
 
 
+class MergesAHugeNumberWithAFloat(Differs, compiled=True):
+    def act(self):
+        return int((2**53 + 1 + self.round * 0 if self.round >= 0 else 0.5) % 2)
+
+
+class ListsAHugeNumberWithAFloat(Differs, compiled=True):
+    def act(self):
+        numbers = [2**53 + 1 + self.round * 0, 0.5]
+        return int(numbers[0] % 2)
+
+
+class TakesTheGreaterOfAHugeNumberAndAFloat(Differs, compiled=True):
+    def act(self):
+        return int(max(2**53 + 1 + self.round * 0, 0.5) % 2)
+
+
 class AddsNumpyTruths(Differs, compiled=True):
     def act(self):
         zeros = np.zeros(2)

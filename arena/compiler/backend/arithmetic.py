@@ -27,6 +27,26 @@ class _ExactLower(lowering.Lower):
         with list_repairs.counting_references(self, statement):
             super().lower_inst(statement)
 
+    def lower_assign(self, wanted: Any, statement: Any) -> Any:
+        """Where Python has now a float and now a whole number, in a variable or a list, machine code has floats."""
+        value = statement.value
+        sources = [value]
+        element = wanted
+        if isinstance(value, ir.Expr) and value.op == "cast":
+            sources = [value.value]
+        elif isinstance(value, ir.Expr) and value.op == "call" and self._is_extreme(value.func):
+            sources = value.args
+        elif isinstance(value, ir.Expr) and value.op in ("build_list", "build_tuple"):
+            sources = value.items
+            has_float = any(self.typeof(item.name) == types.float64 for item in sources)
+            element = types.float64 if has_float else getattr(wanted, "dtype", None)
+        for source in sources:
+            self._check_conversion(source, element)
+        return super().lower_assign(wanted, statement)
+
+    def _is_extreme(self, function: Any) -> bool:
+        return getattr(self.typeof(function.name), "typing_key", None) in (min, max)
+
     def lower_binop(self, result_type: Any, expression: Any, operation: Any) -> Any:
         if self._is_vector_update(expression, operation):
             return self._update_vector(expression, operation)

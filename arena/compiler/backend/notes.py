@@ -60,6 +60,14 @@ _REASONS = {
     r"STORE_GLOBAL": "assigns a global; keep the value in an attribute",
 }
 
+# For what people often write, by the text of the line. These come first, as Numba's messages for them say little.
+_HINTS = {
+    r"\breversed\(": "calls reversed; write items[::-1] instead",
+    r"\bCounter\(": "makes a Counter; count in a NumPy array, or with items.count(x)",
+    r"rng\.shuffle\(": "shuffles a list; shuffle a NumPy array instead",
+    r"\b(?:min|max)\(.*default=": "gives min or max a default; test for an empty list with if instead",
+}
+
 
 class Refusal(CannotCompile):
     """What a statement does that machine code cannot, and where it stands."""
@@ -75,10 +83,12 @@ def explain(error: Exception, method: Any) -> str:
     places = (place for place in _places(error) if place[1] > 0 and not place[0].startswith(_NOT_THE_USERS))
     file, line = next(places, (code.co_filename, code.co_firstlineno))
     source = linecache.getline(file, line).strip()
+    hints = (hint for pattern, hint in _HINTS.items() if re.search(pattern, source))
+    reason = str(error) if isinstance(error, CannotCompile) else next(hints, None) or _reason(error)
     if len(source) > _LONGEST_QUOTE:
         source = source[:_LONGEST_QUOTE] + "..."
     quote = f" ({source})" if source else ""
-    return f"line {line}{quote} {_reason(error)}"
+    return f"line {line}{quote} {reason}"
 
 
 def _message(error: Exception) -> str:
@@ -97,8 +107,6 @@ def _places(error: Exception) -> Iterator[tuple[str, int]]:
 
 
 def _reason(error: Exception) -> str:
-    if isinstance(error, CannotCompile):
-        return str(error)
     message = re.sub(r'File "[^"]*", line \d+:\n(?:.*\n){1,3}?\s*\^', "", _message(error))
     for pattern, reason in _REASONS.items():
         if match := re.search(pattern, message):
