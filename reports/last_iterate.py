@@ -9,6 +9,7 @@ from arena import figures
 
 STUDY = "last_iterate"
 LEARNERS = {"ewf": "ewf(eta=0.1, prior={})", "optimistic": "optimistic_ewf(eta=0.1, block=1, prior={})"}
+IN_BLOCKS = "optimistic_ewf(prior={})"
 FEEDBACK = {"expected": "expected", "sampled": "full"}
 ROUNDS = 1000
 LONG = 5000
@@ -45,6 +46,15 @@ def judge(name: str, results: arena.Results) -> dict[str, object]:
     }
 
 
+def blocks() -> pd.DataFrame:
+    rows = []
+    for rounds in (10**4, 10**5, 10**6):
+        results = play(IN_BLOCKS, "full", rounds, step=rounds)
+        gap = pages.estimates(results.convergence(), "policy_gap")[0]
+        rows.append({"rounds": f"{rounds:,}", "distance": distances(results)[rounds], "policy gap": gap})
+    return pd.DataFrame(rows)
+
+
 cases = {
     f"{name}, {kind}": (learner, feedback) for kind, feedback in FEEDBACK.items() for name, learner in LEARNERS.items()
 }
@@ -52,9 +62,9 @@ paths = {name: heads(play(*case, ROUNDS, step=1)).loc[0] for name, case in cases
 axes = ["row's chance of heads", "column's chance of heads"]
 pages.save(figures.square(paths, axes, [0.5, 0.5]), f"{STUDY}_paths")
 
-cases["optimistic in growing blocks, sampled"] = "optimistic_ewf(prior={})", "full"
+cases["optimistic in growing blocks, sampled"] = IN_BLOCKS, "full"
 long = {name: play(*case, LONG, step=50) for name, case in cases.items()}
 course = pd.concat({name: distances(results) for name, results in long.items()}, names=["case"]).reset_index()
 figure = figures.lines(course, "round", "distance", "case", log="y", ylabel="distance from the equilibrium")
 pages.save(figure, f"{STUDY}_distances")
-pages.fill(STUDY, verdicts=pd.DataFrame(judge(name, results) for name, results in long.items()))
+pages.fill(STUDY, verdicts=pd.DataFrame(judge(name, results) for name, results in long.items()), blocks=blocks())

@@ -7,7 +7,7 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -181,6 +181,12 @@ class Request:
 
     def play_or_load(self, **defaults: int) -> "Results":
         """Play the tournament, or open it, and tell the user where it is stored or how to resume it."""
+        with self.showing(**defaults) as results:
+            return results
+
+    @contextlib.contextmanager
+    def showing(self, **defaults: int) -> Iterator["Results"]:
+        """As `play_or_load`, but the report is written after the `with` block, and so holds up no output."""
         with contextlib.redirect_stdout(sys.stderr):  # what a player prints is no result
             try:
                 results = self._get_results(defaults)
@@ -188,16 +194,21 @@ class Request:
                 advice = "The same command resumes the run." if self.out else "With --out, a run can be resumed."
                 note(f"Stopped. {advice}")
                 raise
-        if self.out:
-            note(f"The run is stored in {self.out}; open {self.out / 'report.html'}.")
-        return results
+        try:
+            yield results
+        finally:
+            if self.out:
+                with contextlib.suppress(OSError):  # as when the output goes to a pipe that is closed
+                    sys.stdout.flush()
+                report = results.report(self.out / "report.html")
+                note(f"The run is stored in {self.out}; open {report}.")
 
     def _get_results(self, defaults: dict[str, int]) -> "Results":
         from arena.api import tournament
 
         if not self.is_stored:
             arguments: dict[str, Any] = defaults | self.arguments()
-            return tournament(**arguments)
+            return tournament(**arguments, report=False)
         if self.players:
             raise InputError(f"{self.game} is a folder, and so no game; name the game first, then the players.")
         return self.load()

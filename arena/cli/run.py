@@ -29,40 +29,46 @@ def run(
 ) -> None:
     """Play a round robin, and show its leaderboard. Without arguments, a demonstration."""
     from arena import exports
-    from arena.analysis import recorded
 
     parameters = rating_parameters(by, alpha, population, export)
     if export and request.uses(export):
         raise InputError(f"--export would overwrite {export}, which belongs to this run; choose another name.")
-    results = request.play_or_load()
-    leaderboard = results.leaderboard(by, **parameters)
-    if export:
-        exports.export(leaderboard, export)
-    if request.out and by != "payoff":
-        exports.export(leaderboard, request.out / "leaderboard.csv")
-    overall = _rank_overall(results)
-    findings = results.findings(by, **parameters)
-    is_recorded = bool(results.run.games[0].schedule.recording.names)
-    if is_recorded and not (json or request.out or request.is_stored):
-        note("The recorded values are not shown here; get them with --out or --json.")
+    with request.showing() as results:
+        leaderboard = results.leaderboard(by, **parameters)
+        if export:
+            exports.export(leaderboard, export)
+        if request.out and by != "payoff":
+            exports.export(leaderboard, request.out / "leaderboard.csv")
+        findings = results.findings(by, **parameters)
+        if json:
+            _show_json(results, leaderboard, findings, all_matches=matches)
+            return
+        if _is_recorded(results) and not (request.out or request.is_stored):
+            note("The recorded values are not shown here; get them with --out or --json.")
+        show_scope(results)
+        _show_games(results, leaderboard, by, all_matches=matches)
+        _show_unless_empty("Overall", _rank_overall(results))
+        _show_unless_empty("Faults", results.faults)
+        print()
+        output.say(findings, "• ")
 
-    if json:
-        tables = {"leaderboard": leaderboard}
-        if overall is not None:
-            tables["overall"] = overall
-        if matches or not any(result.schedule.is_large for result in results.run.games):
-            tables["summary"] = results.summary()
-            tables["frequencies"] = results.frequencies(quick=True)
-        if is_recorded:
-            tables["recorded"] = recorded.all_names(results.run.games)
-        output.as_json(**tables, faults=results.faults, findings=findings)
-        return
-    show_scope(results)
-    _show_games(results, leaderboard, by, all_matches=matches)
-    _show_unless_empty("Overall", overall)
-    _show_unless_empty("Faults", results.faults)
-    print()
-    output.say(findings, "• ")
+
+def _show_json(results: "Results", leaderboard: "pd.DataFrame", findings: list[str], *, all_matches: bool) -> None:
+    from arena.analysis import recorded
+
+    tables = {"leaderboard": leaderboard}
+    if (overall := _rank_overall(results)) is not None:
+        tables["overall"] = overall
+    if all_matches or not any(result.schedule.is_large for result in results.run.games):
+        tables["summary"] = results.summary()
+        tables["frequencies"] = results.frequencies(quick=True)
+    if _is_recorded(results):
+        tables["recorded"] = recorded.all_names(results.run.games)
+    output.as_json(**tables, faults=results.faults, findings=findings)
+
+
+def _is_recorded(results: "Results") -> bool:
+    return bool(results.run.games[0].schedule.recording.names)
 
 
 def _rank_overall(results: "Results") -> "pd.DataFrame | None":

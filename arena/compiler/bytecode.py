@@ -104,7 +104,11 @@ def count_lookups(previous: dis.Instruction, following: Sequence[dis.Instruction
     """How many levels of a value that is loaded are surely only read: 2 in `table[a][b]`, and 0 in `f(table)`."""
     first = following[0]
     is_argument = previous.argval in _READING_FUNCTIONS and first.opname in ("PRECALL", "CALL") and first.arg == 1
-    if is_argument or first.opname == "CONTAINS_OP" or (first.opname in _ATTRIBUTE_LOADS and first.argval in _READING_METHODS):
+    if (
+        is_argument
+        or first.opname == "CONTAINS_OP"
+        or (first.opname in _ATTRIBUTE_LOADS and first.argval in _READING_METHODS)
+    ):
         return 1
     count = 0
     depth = 1  # of the stack, from that value up
