@@ -98,11 +98,12 @@ def tournament(
         if out is None:
             return Results(session.run(schedules, by_label, described))
 
+        from arena.run_files import write_run_files
         from arena.storage.folder import open_store
 
         with open_store(Path(out), writing=True) as store:
             results = Results(session.resume(schedules, by_label, described, store))
-            results._write(Path(out), report)
+            write_run_files(results, Path(out), report)
         return results
 
 

@@ -32,7 +32,7 @@ from arena.analysis.best_replies import BestReplies
 from arena.analysis.matches import match_columns
 from arena.analysis.revival import revive
 from arena.engine.batch import ENGINES
-from arena.errors import InputError, note, unknown
+from arena.errors import InputError, unknown
 from arena.notes import describe_left_out
 from arena.ratings import cycles, methods
 from arena.ratings.ranking import Ranking, join_tables, side_by_side
@@ -44,8 +44,6 @@ from arena.storage.run import Run
 
 if TYPE_CHECKING:
     from arena.evolution.evolve import Evolution
-
-MAX_EXPORTED = 1_000_000  # recorded numbers, which is about as many rows as a spreadsheet holds
 
 
 class Results:
@@ -373,30 +371,6 @@ class Results:
         with exports.replacing(Path(path)) as draft:
             draft.write_text(text, "utf-8", "backslashreplace")
         return Path(path)
-
-    def _write(self, folder: Path, report: bool) -> None:
-        """The files beside a stored run, which `storage.folder.EXPORTS` names."""
-        from arena.storage import experiment_file
-
-        for name, table in (("leaderboard", self.leaderboard()), ("matches", self.matches), ("faults", self.faults)):
-            exports.export(table, folder / f"{name}.csv")
-        self._write_recorded(folder / "recorded.csv")
-        file = folder / "experiment.toml"
-        experiment = self.run.experiment.moved(Path(), folder)
-        if not experiment_file.holds(file, experiment):
-            with exports.replacing(file) as draft:
-                draft.write_text(experiment_file.format_experiment(experiment), "utf-8", "backslashreplace")
-        if report:
-            self.report(folder / "report.html")
-        else:
-            (folder / "report.html").unlink(missing_ok=True)  # which would be of an earlier run
-
-    def _write_recorded(self, file: Path) -> None:
-        if sum(result.recorded.size for result in self.run.games) > MAX_EXPORTED:
-            file.unlink(missing_ok=True)
-            note(f"The recorded values are too many for {file}; arena.load gives them.")
-        elif self.run.games[0].schedule.recording.names:
-            exports.export(recorded.all_names(self.run.games), file)
 
     def __repr__(self) -> str:
         table = self.leaderboard()[["game", "role", "rank", "player", "score", "low", "high"]]

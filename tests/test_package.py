@@ -34,6 +34,7 @@ LAYERS = [
     {"figures"},
     {"report"},
     {"results"},
+    {"run_files"},
     {"api"},
     {"cli", "__main__"},
 ]

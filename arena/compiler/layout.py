@@ -3,10 +3,8 @@
 import ctypes
 import enum
 import functools
-import inspect
-import os
 import struct
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
@@ -15,8 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.compiler import types
+from arena.compiler.classes import (
+    CHECK_ALL,
+    SHARED_FIELDS,
+    class_fingerprint,
+    field_names,
+    is_checked,
+    overrides,
+    state_of,
+)
 from arena.compiler.containers import Items, stand_in
-from arena.compiler.fingerprint import Fingerprint
 from arena.compiler.rng import KeyedGenerator
 from arena.compiler.types import (
     EXACT_IN_FLOAT,
@@ -42,11 +48,8 @@ from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.core.subsets import Subsets
 from arena.core.turn import RoundData, Turn
-from arena.specs.parametrized import Parametrized
 from arena.specs.registry import is_built_in
 
-CHECK_ALL = bool(os.environ.get("ARENA_CHECKS"))  # compile built-ins with the checks that users' classes get
-SHARED_FIELDS = ("rng", "_context", "_subsets")  # every strategy begins with these, so that one handle serves them all
 LONGEST_FIXED = 32
 MARGIN = 16  # unused words at both ends, so that no two threads write to one cache line
 
@@ -246,7 +249,7 @@ class MemoryImage:
 
     def _object(self, value: object) -> tuple[Type, int]:
         outer_checked = self._checked
-        self._checked = _is_checked(value, outer_checked)
+        self._checked = is_checked(value, outer_checked)
         layout, field_words = self._lay_out_fields(value)
         self._checked = outer_checked
         is_strategy = isinstance(value, Strategy)
@@ -262,12 +265,12 @@ class MemoryImage:
     def _lay_out_fields(self, value: object) -> tuple[Struct, list[int]]:
         cls = type(value)
         code = class_fingerprint(cls)
-        state = _state(value)
+        state = state_of(value)
         fields: list[tuple[str, Type]] = []
         words: list[int] = []
         left_out = []
         constants = []
-        for name in _field_names(value, state, code):
+        for name in field_names(value, state, code):
             place = cls.__name__, name
             is_constant = type(state[name]) in (str, type(None)) and place not in self._widened
             is_constant |= is_built_in(cls) and name in getattr(cls, "_switches", ())
@@ -322,33 +325,7 @@ def _member(value: enum.Enum) -> tuple[Type, list[int]]:
     return Member(cls, repr(list(cls))), [value.value]
 
 
-def _is_checked(value: object, is_in_checked: bool) -> bool:
-    """Users' code keeps Python's checks, and so does what it holds. All strategies get turns of one kind.
-
-    A trained strategy keeps them too, as it plays more rounds than it was started for.
-    """
-    cls = type(value)
-    if isinstance(value, Strategy) and value._is_trained:
-        return True
-    if cls in (Turn, RoundData, Subsets):
-        return CHECK_ALL
-    return CHECK_ALL or not is_built_in(cls) or (is_in_checked and not issubclass(cls, Strategy))
-
-
-def _field_names(value: object, state: Mapping[str, object], code: Fingerprint) -> list[str]:
-    """Of a game or a strategy, only the attributes that play uses."""
-    names = sorted(state.keys() & code.names if isinstance(value, Parametrized) else state)
-    if isinstance(value, Strategy):
-        return [*SHARED_FIELDS, *(name for name in names if name not in SHARED_FIELDS)]
-    return names
-
-
 _DTYPES: dict[np.dtype[Any], Scalar | Narrow] = {np.dtype(name): name for name in SCALARS + NARROW}
-
-
-def overrides(cls: type, method: str) -> bool:
-    """Whether a class has its own version of one of `object`'s methods."""
-    return getattr(cls, method) is not getattr(object, method)
 
 
 def _is_number(value: Any) -> bool:
@@ -365,18 +342,6 @@ def _numbers(values: Sequence[Any], floor: Type | None) -> tuple[Type, list[int]
     return "bool" if types <= {bool, np.bool_} and floor != "int64" else "int64", list(map(int, values))
 
 
-def _state(value: Any) -> dict[str, Any]:
-    """An object's attributes, with its class's constants."""
-    state = {}
-    for base in reversed(type(value).__mro__[:-1]):
-        for name, constant in vars(base).items():
-            if not name.startswith("__") and base is not Parametrized and not hasattr(constant, "__get__"):
-                state[name] = constant
-    if isinstance(value, Seat):
-        state |= {name: getattr(value, name) for name in ("n_actions", "n_sites", "n_picks")}
-    return {**state, **vars(value)}
-
-
 def _describe(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return f"an array of {value.dtype}" if value.dtype not in _DTYPES else "an array that is not contiguous"
@@ -387,20 +352,6 @@ def _describe(value: Any) -> str:
     if isinstance(value, int):
         return "a whole number of more than 64 bits"
     return "None" if value is None else f"a {type(value).__name__}"
-
-
-def class_fingerprint(cls: type) -> Fingerprint:
-    """The fingerprint of what a class can run during play. A user's is taken anew if its globals may differ."""
-    known = _known_fingerprint(cls)
-    return known if is_built_in(cls) or known.is_current() else _fingerprint(cls)
-
-
-def _fingerprint(cls: type) -> Fingerprint:
-    methods = (name for name, _ in inspect.getmembers_static(cls) if not name.startswith("__"))
-    return Fingerprint(cls, getattr(cls, "_entry_points", methods))
-
-
-_known_fingerprint = functools.lru_cache(maxsize=512)(_fingerprint)
 
 
 @functools.cache

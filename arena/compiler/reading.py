@@ -7,7 +7,8 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.compiler.layout import MemoryImage, class_fingerprint
+from arena.compiler.classes import class_fingerprint
+from arena.compiler.layout import MemoryImage
 from arena.compiler.types import IS_NONE, SCALARS, UNSET, WORD, Array, CannotCompile, List, Struct, Tuple, Type, size
 
 # A place is three numbers. An array's address is that of its field, which leads to its data; any other has 0 axes.

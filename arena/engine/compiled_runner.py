@@ -9,8 +9,9 @@ import numpy as np
 from arena.bots.seeding import PrivateRandom, global_state
 from arena.bots.sources import PlayerSource
 from arena.compiler import cache
+from arena.compiler.classes import class_fingerprint
 from arena.compiler.instance import CompiledObject
-from arena.compiler.layout import MemoryImage, Packed, class_fingerprint
+from arena.compiler.layout import MemoryImage, Packed
 from arena.compiler.reading import PLACE_LENGTH
 from arena.compiler.rng import KeyedGenerator
 from arena.compiler.types import CannotCompile, LayoutChanged

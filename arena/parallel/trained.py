@@ -12,7 +12,7 @@ import numpy as np
 from arena.bots.file import BotFile
 from arena.bots.pickled import PickledPlayer
 from arena.bots.sources import PlayerSource
-from arena.compiler.layout import class_fingerprint
+from arena.compiler.classes import class_fingerprint
 from arena.compiler.types import CannotCompile
 from arena.core.numerics import Floats
 from arena.core.strategy import Strategy

@@ -4,11 +4,11 @@ import sys
 import pytest
 
 import arena
-from arena.compiler.layout import class_fingerprint
+from arena.compiler.classes import class_fingerprint
 
 DIGESTS = """
 import arena
-from arena.compiler.layout import class_fingerprint
+from arena.compiler.classes import class_fingerprint
 from arena.specs import registry
 
 makers = [found.make for kind in ("game", "strategy") for found in registry.registered(kind).values()]

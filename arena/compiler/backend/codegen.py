@@ -14,6 +14,7 @@ from numba.core.compiler import CompileResult
 
 from arena.compiler import loader
 from arena.compiler.backend import lowering
+from arena.compiler.backend.kinds import StructType
 from arena.compiler.backend.notes import explain
 from arena.compiler.backend.passes import compiled
 from arena.compiler.layout import strategy_pointer_type
@@ -150,7 +151,7 @@ def _inquiry(layout: Struct, name: str) -> CompileResult:
 
 def _compile(function: Any, layout: Struct, arguments: tuple[types.Type, ...]) -> CompileResult:
     dispatcher = compiled(function, layout.checked)
-    signature = (lowering.StructType(layout), *arguments)
+    signature = (StructType(layout), *arguments)
     dispatcher.compile(signature)
     return dispatcher.overloads[signature]
 
