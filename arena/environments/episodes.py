@@ -4,15 +4,14 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-import numpy as np
-
-from arena.engine.batch import Batch, BatchResult
+from arena.engine.batch import BatchResult
 from arena.environments.episode import Outcome
 from arena.environments.hosts import LocalHost, WorkerHost
 from arena.environments.planning import Plan
 from arena.environments.seat_view import SeatView
 from arena.errors import InputError
 from arena.parallel.run_log import RunLog
+from arena.parallel.single_match import make_batch
 from arena.specs.parameters import Interval, validate
 
 Repetition = Annotated[int, Interval(0, 10**18)]
@@ -40,8 +39,7 @@ class Episodes:
             self._next_repetition = 0
         repetition = validate("repetition", (options or {}).get("repetition", self._next_repetition), Repetition)
         self._next_repetition = repetition + 1
-        first = np.array([repetition])
-        batch = Batch(self._schedule.make_blocks(np.array([0]), first, first + 1), curves=None, compiled=False)
+        batch = make_batch(self._schedule, repetition)
         self._is_running = False
         return self._check(self._host.begin(self._job, batch, [view.seat.index for view in self.views.values()]))
 
