@@ -18,8 +18,8 @@ class Auction(arena.Game, compiled=True):
     context. Action k bids k. The winner earns its value less the price, and bidders who tie share that equally. Regret
     and gaps are measured against the best bid for each value.
 
-    An equilibrium gives a bid for each value, so `arena.solve` lists none. The game's `equilibrium_bids()` gives one,
-    and `by_context` plays it.
+    An equilibrium gives a bid for each value, so `arena.solve` lists none. The game's `equilibrium_bids()` gives one
+    where it knows one, and `by_context` plays it.
 
     Vickrey, Counterspeculation, auctions, and competitive sealed tenders, 1961.
     """

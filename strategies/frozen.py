@@ -15,6 +15,11 @@ class Frozen(Wrapper, compiled=True):
 
     player: arena.Strategy
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if name not in ("player", "name", "sees_rounds", "site_chances") and not name.startswith("_"):
+            raise arena.InputError(f"A frozen player keeps its attributes in .player; set .player.{name} instead.")
+        super().__setattr__(name, value)
+
     def start(self, seat: arena.Seat) -> None:
         self.sees_rounds = freeze_held(self.player)
         self.site_chances = SiteChances(seat)

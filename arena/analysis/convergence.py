@@ -147,4 +147,5 @@ def _terms(evidence: Evidence) -> Terms:
         repetitions="repetitions (weighed by length)" if settings.lengths_vary else "repetitions",
         deviation="choice of one action for each context" if has_contexts(schedule.game) else "fixed action",
         allowance=allowance,
+        advice="let the matches go on for longer before they stop" if settings.stop_early else "play more rounds",
     )

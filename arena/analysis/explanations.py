@@ -19,6 +19,7 @@ class Terms:
     repetitions: str
     deviation: str  # "fixed action"
     allowance: str  # "more than 0.1 a round"
+    advice: str  # "play more rounds"
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def _explain_no_equilibrium(match: Judgement, terms: Terms) -> list[str]:
     reason = "still falling" if match.cce_gap_falls else "luck might explain it"
     return [
         f"It is too early to tell whether play reaches an equilibrium of {terms.game}: {regret}",
-        f"{gap} {reason}; play more rounds.",
+        f"{gap} {reason}; {terms.advice}.",
     ]
 
 
@@ -122,6 +123,8 @@ def _explain_correlated(match: Judgement, terms: Terms) -> list[str]:
 def _explain_last_rounds(match: Judgement) -> list[str]:
     if match.has_pattern:
         return ["The last rounds follow a pattern, so they are not draws from an equilibrium of the one-shot game."]
+    if match.verdict == "inconclusive" and match.has_policy_gap:
+        return [f"The last mixed strategies are no one-shot equilibrium: {_leaving(match)}."]
     if match.verdict != "nash":
         if match.ends_at_equilibrium:
             return ["The last rounds are at a Nash equilibrium of the one-shot game, so more rounds may get there."]
@@ -129,13 +132,17 @@ def _explain_last_rounds(match: Judgement) -> list[str]:
     if match.has_policy_gap:
         return [
             "That holds for the average over time. The last mixed strategies have not settled at a one-shot "
-            f"equilibrium: leaving them gains {match.policy_gap:.3g} a round."
+            f"equilibrium: {_leaving(match)}."
         ]
     if not match.settled:
         return ["That holds for the average over time; the last rounds have not settled at a one-shot equilibrium."]
     if match.pattern_is_unknown:
         return ["This stored run does not tell whether the last rounds are draws from the one-shot equilibrium."]
     return []
+
+
+def _leaving(match: Judgement) -> str:
+    return f"leaving them gains {match.policy_gap:.3g} a round"
 
 
 def _percent(share: float) -> str:

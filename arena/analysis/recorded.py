@@ -25,7 +25,9 @@ def recorded(result: GameResult, name: str) -> pd.DataFrame:
     match, owner, repetition, point = (column.repeat(counts) for column in (match, owner, repetition, point))
     table = _owner_columns(result.schedule, match, owner)
     table["repetition"] = repetition
-    table["round"] = np.array(result.schedule.recording.rounds)[point]
+    table["round"] = np.minimum(
+        np.array(result.schedule.recording.rounds)[point], _lengths(result)[match, repetition, 0]
+    )
     table["position"] = position
     table["value"] = result.recorded[match, repetition, point, starts[owner] + position]
     return pd.DataFrame(table, copy=False)
@@ -46,6 +48,7 @@ def means(result: GameResult, name: str, max_owners: int, max_positions: int) ->
     position = ranges(np.zeros_like(counts), counts)
     match, owner = match.repeat(counts), owner.repeat(counts)
     values = result.recorded[match, :, :, starts[owner] + position]  # by line, repetition and point
+    values[(result.schedule.recording.rounds > _lengths(result))[match]] = np.nan  # those of an early end
     count = (~np.isnan(values)).sum(axis=1).astype(float)
     with np.errstate(over="ignore"):
         curve = CurveEstimate.of(np.nansum(values, axis=1), np.nansum(values**2, axis=1), count)
@@ -71,9 +74,17 @@ def _find_columns(schedule: Schedule, name: str) -> tuple[Ints, Ints]:
     return recording.sizes(schedule.labels, schedule.seating)[:, :, index], recording.starts[:, index]
 
 
+def _lengths(result: GameResult) -> Ints:
+    """The rounds, by match and repetition, along an axis of one."""
+    return result.metric("rounds")[:, :, :1].astype(np.int64)
+
+
 def _find_reached(result: GameResult) -> Any:
-    """By match, repetition and point: whether the repetition lasted so long."""
-    return np.array(result.schedule.recording.rounds) <= result.metric("rounds")[:, :, :1]
+    """By match, repetition and point: whether it has values. After an early end, the next point has the last ones."""
+    rounds = np.array(result.schedule.recording.rounds)
+    if result.schedule.settings.stop_early:
+        return np.append(-1, rounds[:-1]) < _lengths(result)
+    return rounds <= _lengths(result)
 
 
 def _owner_columns(schedule: Schedule, match: Ints, owner: Ints) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from types import ModuleType
 from arena.bots.file import BotFile
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
+from arena.errors import InputError
 from arena.notes import LeftOut
 from arena.specs import registry
 from arena.specs.parser import Spec
@@ -25,6 +26,11 @@ class PickledPlayer(BotFile):
         self.label = label
         self.state = state
         self.is_frozen = is_frozen
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if "is_frozen" in vars(self) and not hasattr(self, name):
+            raise InputError(f"{self.label} stays in its worker, so its attribute {name} cannot be set.")
+        super().__setattr__(name, value)
 
     def digest(self) -> str:
         return hashlib.sha256(repr((super().digest(), self.state, self.is_frozen)).encode()).hexdigest()

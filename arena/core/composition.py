@@ -133,11 +133,13 @@ def why_unfit(strategy: Strategy, seat: Seat) -> str | None:
 
 def _why_unlike(trained_in: Seat, seat: Seat) -> str | None:
     """Why what was learnt in one seat means nothing in another."""
+    for fact in ("n_seats", "picks", "n_contexts", "n_opponent_actions", "cooperation"):
+        if getattr(trained_in, fact) != getattr(seat, fact):
+            return f"it was trained in {trained_in.game_label}, where seat.{fact} differs"
+    if tuple(trained_in.options) != tuple(seat.options):
+        return f"it was trained in {trained_in.game_label}, where its actions differ"
     if trained_in.role != seat.role and not (trained_in.symmetric and seat.symmetric):
         return f"it was trained as the {trained_in.role}"
-    for size in ("n_sites", "picks", "n_contexts", "n_seats", "n_opponent_actions"):
-        if getattr(trained_in, size) != getattr(seat, size):
-            return f"it was trained in {trained_in.game_label}, whose seat has another {size}"
     return None
 
 

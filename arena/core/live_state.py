@@ -1,10 +1,11 @@
 """Copies a strategy in the midst of play. Views still share their memory, and nothing of the match comes along."""
 
+import contextlib
 import io
 import pickle
 from collections.abc import Mapping
 from dataclasses import dataclass
-from types import FunctionType, ModuleType
+from types import CellType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -57,13 +58,23 @@ class _Pickler(pickle.Pickler):
 
     def persistent_id(self, value: object) -> str | int | None:
         if id(value) not in self._keys and _is_constant(value):
-            self._keys[id(value)] = len(self.constants)
-            self.constants.append(value)
+            self._share(value)
         return self._keys.get(id(value))
+
+    def _share(self, value: object) -> None:
+        self._keys[id(value)] = len(self.constants)
+        self.constants.append(value)
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, Parametrized):
             return _blank, (type(value),), vars(value)
+        if isinstance(value, FunctionType):
+            blank = _without_variables(value)
+            self._share(blank)
+            defaults = value.__defaults__, value.__kwdefaults__
+            return _function, (blank, value.__closure__), defaults, None, None, _set_defaults
+        if isinstance(value, CellType):
+            return CellType, (), _contents(value), None, None, _fill
         if isinstance(value, memoryview):
             return memoryview, (np.asarray(value) if value.nbytes != memoryview(value.obj).nbytes else value.obj,)
         if type(value) is np.ndarray and (whole := _whole(value)) is not value and whole.flags.c_contiguous:
@@ -82,7 +93,9 @@ class _Unpickler(pickle.Unpickler):
 def _is_constant(value: object) -> bool:
     if isinstance(value, np.ndarray):
         return not _whole(value).flags.writeable
-    return isinstance(value, type | FunctionType | ModuleType | Seat)
+    if isinstance(value, FunctionType):  # one that a method has made may hold `self`
+        return "<locals>" not in value.__code__.co_qualname
+    return isinstance(value, type | ModuleType | Seat)
 
 
 def _whole(array: NDArray[Any]) -> NDArray[Any]:
@@ -101,3 +114,27 @@ def _view(
     view: NDArray[Any] = np.ndarray(shape, dtype, whole, offset, strides)
     view.flags.writeable = is_writable
     return view
+
+
+def _without_variables(function: FunctionType) -> FunctionType:
+    return _function(function, tuple(CellType() for _ in function.__closure__ or ()))
+
+
+def _function(like: FunctionType, cells: tuple[CellType, ...] | None) -> FunctionType:
+    return FunctionType(like.__code__, like.__globals__, closure=cells or None)
+
+
+def _set_defaults(function: FunctionType, defaults: tuple[Any, Any]) -> None:
+    function.__defaults__, function.__kwdefaults__ = defaults
+
+
+def _contents(cell: CellType) -> list[object]:
+    """Its value, if it has one."""
+    with contextlib.suppress(ValueError):
+        return [cell.cell_contents]
+    return []
+
+
+def _fill(cell: CellType, contents: list[object]) -> None:
+    for value in contents:
+        cell.cell_contents = value

@@ -153,6 +153,8 @@ class BlockLoop:
         late_start = match.find_end(played, played == self.recorder.length)
         if late_start != GOES_ON:
             self.recorder.end_after(played, late_start)
+            if self.probe is not None:
+                self.probe.take_last_note(match, played)
 
     def finish(self, match: Match) -> bool:
         """Record a repetition whose rounds are all played, in the next row. Returns whether anything was drawn."""

@@ -42,9 +42,18 @@ class Probe:
 
     def take_note(self, match: Match, played: int) -> None:
         """Note the values, if that is due after so many rounds."""
+        if played == self.next_stop:
+            self._note(match)
+
+    def take_last_note(self, match: Match, played: int) -> None:
+        """After an early end: note the values in the place of the next point, unless they have just been noted."""
+        point = self.status.point
+        if self.next_stop != NEVER and (point == 0 or self.rounds[point - 1] != played):
+            self._note(match)
+
+    @stubs.out_of_line
+    def _note(self, match: Match) -> None:
         status = self.status
-        if played != self.next_stop:
-            return
         for seat in match.seats:
             first = self.policy_columns[status.block, seat.index]
             if first >= 0:

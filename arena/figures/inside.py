@@ -133,7 +133,7 @@ def _draw_path(ax: Axes, name: str, points: Floats, equilibria: Floats | None) -
     handles: dict[str, Artist] = {}
     x, y = points.T
     sns.lineplot(x=x, y=y, sort=False, estimator=None, color=COLOURS[0], linewidth=0.9, ax=ax)
-    [handles["end of play"]] = ax.plot(x[-1], y[-1], "o", color=COLOURS[1], zorder=5)
+    [handles["last point"]] = ax.plot(x[-1], y[-1], "o", color=COLOURS[1], zorder=5)
     if equilibria is not None:
         [handles["Nash equilibrium"]] = ax.plot(*equilibria.T, "+", color=INK, markersize=12, zorder=4)
     ax.set_aspect("equal")

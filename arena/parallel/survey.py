@@ -135,7 +135,10 @@ class Surveyor:
                 )
         known = sorted({known for _, sizes in owners for known, size in sizes.items() if size > 0} | {POLICY})
         error = unknown("attribute to record", name, known)
-        raise InputError(f"{error} An attribute must be set before the first round, as in start.")
+        raise InputError(
+            f"{error} An attribute must be set before the first round, as in start. "
+            'That of a held strategy is named as in "player.values".'
+        )
 
 
 def _sizes_of(names: Sequence[str], wanted: Sequence[str], found: Sizes) -> list[int]:
@@ -146,7 +149,7 @@ def _refuse_policies(labels: Sequence[str], is_recorded: bool) -> InputError:
     cure = ' Or record the policy of another alone, as in record=["ewf:policy"].' if is_recorded else ""
     return InputError(
         f"No policy can be had of {list_names(labels, MAX_NAMED)}. That needs a method probabilities(), which returns "
-        f"the chance of each action, adding up to 1. Add one, or leave the player out.{cure}"
+        f"the chance of each action, adding up to 1. Add or mend that, or leave the player out.{cure}"
     )
 
 
@@ -160,8 +163,10 @@ def _measure(runner: Runner, batch: Batch, seat: int | None, names: Sequence[str
     state = stepped.match.seats[seat]
     player = unwrap(state.player)
     sizes = _measure_attributes(player, names)
-    if POLICY in names and state.gives_policy and state.policy.take(np.asarray(player.probabilities(), float).ravel()):
-        sizes[POLICY] = len(state.policy.chances)
+    if POLICY in names and state.gives_policy:
+        player.probabilities()  # whose error the seat would take for unknown probabilities
+        if state.read_policy():
+            sizes[POLICY] = len(state.policy.chances)
     return sizes, BatchResult()
 
 

@@ -9,6 +9,10 @@ import numpy as np
 import pytest
 
 import arena
+from arena.engine.metrics import METRICS
+
+# A user's class inherits no probabilities from a base whose rule it replaces, and so may have no policy gap.
+OF_PLAY = [name != "policy_gap" for name in METRICS]
 
 
 def copy_of(built_in, folder):
@@ -24,7 +28,7 @@ def copy_of(built_in, folder):
 
 def assert_same_play(one, other):
     [first], [second] = one.run.games, other.run.games
-    np.testing.assert_allclose(first.records, second.records, atol=1e-9)
+    np.testing.assert_allclose(first.records[..., OF_PLAY], second.records[..., OF_PLAY], atol=1e-9)
     np.testing.assert_array_equal(first.frequencies, second.frequencies)
 
 

@@ -183,9 +183,15 @@ class Wavering(arena.strategies.Gradual):
         return int(self.rng.random() < 0.5)
 
 
+class ByName(Grows):
+    def probabilities(self):
+        return {"C": 1.0}
+
+
 @pytest.mark.parametrize(
     ("player", "settings", "reason"),
     [
+        (ByName, {"record": "policy"}, "No policy can be had of by_name"),
         (Counter, {"record": "crosed"}, "crossed"),
         (Counter, {"record": "nobody:crossed"}, "player or game in record"),
         (Counter, {"record": "policy"}, "No policy can be had of counter"),

@@ -54,6 +54,14 @@ def test_a_match_ends_when_every_learner_in_it_has_converged(engine):
     assert results.head_to_head().loc["a", "defector"] == pytest.approx(10 / 30)
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(("after", "rounds"), [(30, [10, 30]), (50, [10, 50]), (4, [4]), (90, [10, 50, 80])])
+def test_the_values_of_the_last_round_are_recorded(after, rounds, engine):
+    settings = {"stop_early": True, "record": "played", "points": [10, 50, 80], "engine": engine}
+    table = arena.tournament("prisoners_dilemma", {"row": Tiring(after), "column": "defector"}, **settings).recorded()
+    assert table["round"].tolist() == table.value.tolist() == rounds * 100
+
+
 def test_nothing_ends_early_unless_that_is_asked_for():
     assert set(arena.tournament("prisoners_dilemma", [PlainTiring(3)], 50, 1).matches.rounds) == {50}
     assert set(arena.tournament(Race(), ["uniform"], 50, 1, engine="python").matches.rounds) == {50}

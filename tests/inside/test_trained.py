@@ -4,6 +4,7 @@ import collections
 import json
 import pickle
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 import pytest
@@ -166,7 +167,8 @@ def test_a_player_from_a_file_is_trained_frozen_and_saved_without_leaving_its_wo
         "prisoners_dilemma", {"row": tmp_path / "bot.py", "column": "defector"}, 5, 1, out=tmp_path / "run"
     )
     player = arena.load(tmp_path / "run").trained("bot")
-    assert player.isolated
+    with pytest.raises(arena.InputError, match="stays in its worker"):
+        player.crossed = 0
     (tmp_path / "bot.py").unlink()
     assert cooperation(arena.save(player, tmp_path / "saved.json")) == [3, 3, 3]
     assert cooperation(arena.save(arena.freeze(player), tmp_path / "frozen.json")) == [10, 10, 10]
@@ -195,6 +197,38 @@ def test_a_file_that_holds_no_player_is_refused(text, reason, tmp_path):
         arena.tournament("prisoners_dilemma", [tmp_path / "player.json"])
 
 
+class Closures(arena.Strategy):
+    def start(self, seat):
+        self.crossed = 0
+        self.is_angry = lambda: self.crossed >= 8
+        self.lots = collections.defaultdict(lambda player=self: player.rng.random())
+
+    def act(self):
+        return int(self.is_angry())
+
+    def observe(self, turn):
+        self.crossed += turn.opponent_action
+        self.lot = self.lots[self.crossed]
+
+
+def test_a_function_that_holds_self_belongs_to_the_trained_copy():
+    player = train(Closures, "closures")
+    assert cooperation(player) == [3, 3, 3]
+    assert cooperation(cloudpickle.loads(cloudpickle.dumps(player))) == [3, 3, 3]
+    lots = [
+        arena.tournament("prisoners_dilemma", {"row": player, "column": "defector"}, 1, 3, record="lot", points=[1])
+        .recorded()
+        .value.tolist()
+        for _ in range(2)
+    ]
+    assert lots[0] == lots[1] and len(set(lots[0])) == 3
+
+
+def test_an_edit_that_would_have_no_effect_is_refused():
+    with pytest.raises(arena.InputError, match=r"set \.player\.scores"):
+        arena.freeze("ewf").scores = [1, 0]
+
+
 LEARNT = [0]
 
 
@@ -219,3 +253,5 @@ def test_what_cannot_be_kept_or_entered_is_refused_with_the_reason():
         arena.tournament("battle_of_the_sexes", {"row": "ewf", "column": player})
     with pytest.raises(arena.InputError, match="it was trained in battle_of_the_sexes"):
         arena.tournament("rock_paper_scissors", [player])
+    with pytest.raises(arena.InputError, match="it was trained in prisoners_dilemma"):
+        arena.tournament("hawk_dove", [train("cooperator", "cooperator")])
