@@ -122,20 +122,21 @@ def _one_each(players: Sequence[Player], game: Game) -> list[Player]:
 def _table(schedule: Schedule, moves: Floats | None, first_round: int) -> pd.DataFrame:
     """A row for each round and seat of a transcript. `told` names the sites that a seat was told it had hit."""
     seats = schedule.seats
+    columns = transcript.Columns(seats)
     if moves is None:
-        moves = np.zeros((0, len(seats), transcript.numbers_per_move(seats)))
+        moves = np.zeros((0, len(seats), columns.count))
     moves = moves[~np.isnan(moves[:, 0, transcript.PAYOFF])]
     place, seat = np.indices(moves.shape[:2]).reshape(2, -1)
     names = seat_columns(schedule, np.zeros_like(seat), seat)
     table = {"round": first_round + place, "role": names["role"], "player": names["player"]}
     if any(its.n_contexts > 1 for its in seats):
-        table["context"] = moves[..., transcript.CONTEXT].ravel().astype(np.int64)
-    table["action"] = _by_row([_name_picks(its, moves[:, its.index], only_hits=False) for its in seats])
+        table["context"] = moves[..., columns.context].ravel().astype(np.int64)
+    table["action"] = _by_row([_name_picks(its, moves[:, its.index]) for its in seats])
     table["payoff"] = moves[..., transcript.PAYOFF].ravel()
     if listeners := [its.reports_to for its in seats if its.reports_to is not None]:
-        table["believed_payoff"] = moves[..., transcript.BELIEVED_PAYOFF].ravel()
-        table["lie"] = moves[..., transcript.LIE].ravel() > 0
-        told = _by_row([_name_picks(its, moves[:, its.index], only_hits=True) for its in seats])
+        table["believed_payoff"] = moves[..., columns.believed_payoff].ravel()
+        table["lie"] = moves[..., columns.lie].ravel() > 0
+        told = _by_row([_name_picks(its, moves[:, its.index], columns.hits) for its in seats])
         table["told"] = told.where(np.isin(seat, listeners))
     return pd.DataFrame(table)
 
@@ -144,9 +145,11 @@ def _by_row(by_seat: Sequence[Sequence[str]]) -> "pd.Series[str]":
     return pd.Series([name for names in zip(*by_seat, strict=True) for name in names], dtype="str")
 
 
-def _name_picks(seat: Seat, moves: Floats, only_hits: bool) -> list[str]:
-    """For each round, the names of the seat's sites, or of its action."""
-    picks, hits = np.split(moves[:, transcript.PICKS : transcript.PICKS + 2 * seat.n_picks].astype(np.int64), 2, axis=1)
-    kinds, kind = np.unique(np.sort(np.where(hits, picks, -1) if only_hits else picks), axis=0, return_inverse=True)
+def _name_picks(seat: Seat, moves: Floats, hits_column: int | None = None) -> list[str]:
+    """For each round, the names of the seat's action or sites. Given the column of its hits, only of those."""
+    picks = moves[:, transcript.PICKS : transcript.PICKS + seat.n_picks].astype(np.int64)
+    if hits_column is not None:
+        picks[moves[:, hits_column : hits_column + seat.n_picks] == 0] = -1
+    kinds, kind = np.unique(np.sort(picks), axis=0, return_inverse=True)
     names = ["+".join(seat.options[site] for site in sites if site >= 0) for sites in kinds.tolist()]
     return [names[index] for index in kind.ravel().tolist()]

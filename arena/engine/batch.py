@@ -18,7 +18,7 @@ from arena.engine.metrics import METRICS
 from arena.engine.noise import NEVER
 from arena.engine.recording import POLICY, Recording
 from arena.engine.sample_points import SamplePoints
-from arena.engine.transcript import numbers_per_move
+from arena.engine.transcript import Columns
 from arena.notes import Note
 from arena.specs.registry import is_built_in
 
@@ -82,7 +82,7 @@ def empty_arrays(n_rows: int, seats: Sequence[Seat], recording: Recording, n_kep
         records=np.empty((n_rows, len(seats), len(METRICS))),
         frequencies=np.empty((n_rows, sum(seat.n_sites for seat in seats))),
         recorded=np.full((n_rows, *recording.shape), np.nan),
-        moves=np.full((n_rows, n_kept, len(seats), numbers_per_move(seats)), np.nan),
+        moves=np.full((n_rows, n_kept, len(seats), Columns(seats).count), np.nan),
         curves=curves,
     )
 

@@ -65,7 +65,7 @@ class LoopParts:
             status=self.status,
             recorder=Recorder(job.points, arrays),
             probe=probe,
-            transcript=Transcript(arrays.moves, job.kept_rounds.start) if job.kept_rounds else None,
+            transcript=Transcript(arrays.moves, job.kept_rounds.start, job.seats) if job.kept_rounds else None,
         )
 
     def make_reader(self, blocks: Blocks, arrays: ResultArrays) -> AttributeReader | None:

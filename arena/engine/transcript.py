@@ -8,23 +8,28 @@ from arena.core.seat import Seat
 from arena.engine.match import Match
 from arena.engine.seat_state import SeatState
 
-# What is kept of a seat in a round. Its picks follow, and then for each whether it was told of a hit.
 PAYOFF = 0
-BELIEVED_PAYOFF = 1
-LIE = 2
-CONTEXT = 3
-PICKS = 4
+PICKS = 1  # the first of them; an action counts as one pick
 
 
-def numbers_per_move(seats: Sequence[Seat]) -> int:
-    """The length of the last axis of a transcript."""
-    return PICKS + 2 * max(seat.n_picks for seat in seats)
+class Columns:
+    """Where each thing that is kept of a seat in a round lies. Most games need only the payoff and the picks."""
+
+    def __init__(self, seats: Sequence[Seat]) -> None:
+        most_picks = max(seat.n_picks for seat in seats)
+        self.has_extras = any(seat.n_contexts > 1 or seat.reports_to is not None for seat in seats)
+        self.context = PICKS + most_picks
+        self.believed_payoff = self.context + 1
+        self.lie = self.context + 2
+        self.hits = self.context + 3  # for each pick, whether the seat was told that it had hit
+        self.count = self.hits + most_picks if self.has_extras else self.context
 
 
 class Transcript:
-    """`moves` is by row, round from the `first` on, seat and what is kept."""
+    """`moves` is by row, round from the `first` on, seat and column."""
 
-    def __init__(self, moves: Floats, first: int) -> None:
+    def __init__(self, moves: Floats, first: int, seats: Sequence[Seat]) -> None:
+        self.columns = Columns(seats)
         self.moves = in_place(moves)
         self.first = first
         self.lies = [0] * moves.shape[2]  # by seat, before the last round
@@ -51,16 +56,19 @@ class Transcript:
     def _write(self, match: Match, seat: SeatState, row: int, place: int) -> None:
         ledger = seat.ledger
         index = seat.index
-        is_lie = seat.meter.lies > self.lies[index]
         self.moves[row, place, index, PAYOFF] = seat.turn.payoff - (seat.meter.deception - self.deception[index])
-        self.moves[row, place, index, BELIEVED_PAYOFF] = seat.turn.payoff
-        self.moves[row, place, index, LIE] = float(is_lie)
-        self.moves[row, place, index, CONTEXT] = float(seat.turn.context)
+        for pick in range(len(ledger.picks)):
+            self.moves[row, place, index, PICKS + pick] = float(ledger.picks[pick] if seat.has_sites else ledger.action)
+        columns = self.columns
+        if not columns.has_extras:
+            return
+        is_lie = seat.meter.lies > self.lies[index]
+        self.moves[row, place, index, columns.context] = float(seat.turn.context)
+        self.moves[row, place, index, columns.believed_payoff] = seat.turn.payoff
+        self.moves[row, place, index, columns.lie] = float(is_lie)
         hits = ledger.hits
         for reporter in match.seats:
             if is_lie and reporter.listener == index:
                 hits = reporter.told
-        n_picks = len(ledger.picks)
-        for pick in range(n_picks):
-            self.moves[row, place, index, PICKS + pick] = float(ledger.picks[pick] if seat.has_sites else ledger.action)
-            self.moves[row, place, index, PICKS + n_picks + pick] = float(hits[pick])
+        for pick in range(len(ledger.picks)):
+            self.moves[row, place, index, columns.hits + pick] = float(hits[pick])

@@ -29,8 +29,8 @@ from arena.specs.registry import is_built_in
 
 # In seconds, roughly; only their ratio to the interpreter's measured pace matters.
 LOADING = 0.04
-STARTING_NUMBA = 1.0
-COMPILING_LOOP = 4.0
+STARTING_NUMBA = 0.6
+COMPILING_LOOP = 2.5
 COMPILING_CLASS = 0.4
 SEAT_START = 5e-5
 SEAT_ROUND = 3e-6

@@ -24,7 +24,7 @@ from arena.engine.metrics import METRICS
 from arena.engine.noise import draw_length
 from arena.engine.recording import Recording
 from arena.engine.sample_points import SamplePoints
-from arena.engine.transcript import numbers_per_move
+from arena.engine.transcript import Columns
 from arena.errors import InputError
 from arena.scheduling.settings import MatchSettings
 
@@ -85,7 +85,7 @@ class Schedule:
     def with_room_for_moves(self) -> "Schedule":
         """The schedule that keeps every move, of the longest repetition too."""
         repetitions = self.settings.repetitions
-        limit = MAX_KEPT // (len(self.seats) * numbers_per_move(self.seats))
+        limit = MAX_KEPT // (len(self.seats) * Columns(self.seats).count)
         room = limit // (len(self.seating) * repetitions)
         if self.settings.rounds > room or (longest := max(map(self.length_of, range(repetitions)))) > room:
             raise InputError(
