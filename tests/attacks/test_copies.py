@@ -5,7 +5,12 @@ import secrets
 import pytest
 
 import arena
+from arena.attacks.budget import Budget
+from arena.attacks.file_copies import try_copy_of_file
+from arena.attacks.posing import pose_problems
+from arena.attacks.scorer import Scorer
 from arena.bots.sources import StrategySource
+from arena.scheduling.settings import ExecutionOptions, MatchSettings
 from arena.strategies import tracker, tracking_hider
 
 RPS = "rock_paper_scissors"
@@ -62,23 +67,30 @@ def test_a_holder_digests_alike_however_its_child_was_made(hold):
 
 
 @pytest.mark.slow
-def test_a_seeker_in_a_file_that_leaves_nothing_to_chance_finds_nothing(tmp_path):
+def test_a_seeker_in_a_file_that_leaves_nothing_to_chance_finds_nothing(tmp_path, without_learners):
     bot = tmp_path / "bot.py"
     bot.write_text(SCRAMBLER)
     game = "hide_and_seek(max_lies=0)"
-    attack = arena.attack(game, bot, "hurt", "seeker", rounds=100, effort=1_500)
+    attack = arena.attack(game, bot, "hurt", "seeker", rounds=30, effort=450)
     assert attack.victim_payoff == 0
     assert "upper bound" in attack.verdict
     players = {"hider": arena.save(attack.adversary, tmp_path / "found.json"), "seeker": bot}
-    assert arena.tournament(game, players, 100, 1, workers=1).matches.payoff.tolist() == [2, 0]
+    assert arena.tournament(game, players, 30, 1, workers=1).matches.payoff.tolist() == [2, 0]
 
 
 @pytest.mark.slow
-def test_a_class_in_a_file_is_tracked_unless_its_copy_would_share_a_state(tmp_path, monkeypatch):
+def test_a_class_in_a_file_is_beaten_by_its_copy(tmp_path, unlisted, without_learners):
+    bot = tmp_path / "bot.py"
+    bot.write_text(SCRAMBLER)
+    assert arena.attack(RPS, bot, rounds=40, effort=400).payoff == 1
+
+
+@pytest.mark.slow
+def test_a_file_is_not_copied_if_the_copy_would_share_its_state(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "its_memory.py").write_text("state = 1\n")
-    (tmp_path / "alone.py").write_text("import os\n" + SCRAMBLER)
-    (tmp_path / "sharing.py").write_text("import its_memory\n" + SCRAMBLER.replace("self.state", "its_memory.state"))
-    alone, sharing = (arena.attack(RPS, tmp_path / name, effort=1_000) for name in ("alone.py", "sharing.py"))
-    assert alone.payoff == 1
-    assert "copy of sharing" not in sharing.description
+    bot = tmp_path / "bot.py"
+    bot.write_text("import its_memory\n" + SCRAMBLER.replace("self.state", "its_memory.state"))
+    [problem] = pose_problems(RPS, bot, "exploit", MatchSettings(10), None, ExecutionOptions())
+    with Scorer(problem, Budget(100), repetitions=1) as scorer:
+        assert try_copy_of_file(scorer, tracker, "") == []

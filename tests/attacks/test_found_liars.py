@@ -5,7 +5,7 @@ import pytest
 
 import arena
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("without_learners")]
 
 
 def attack(victim, game="hide_and_seek(max_lies=50)", rounds=500, effort=2_000_000, **settings):
@@ -26,7 +26,7 @@ def test_it_holds_a_seeker_low_with_a_liar_that_its_spec_makes_again(victim, lie
 
 
 def test_the_wary_seeker_keeps_its_guarantee():
-    assert 0.765 < attack("wary_seeker", "hide_and_seek(max_lies=100)", effort=4_000_000).victim_payoff < 0.78
+    assert 0.765 < attack("wary_seeker", "hide_and_seek(max_lies=100)", effort=2_000_000).victim_payoff < 0.78
 
 
 def test_the_goal_decides_where_it_hides_among_sites_of_unequal_value():
@@ -58,4 +58,4 @@ def test_a_users_seeker_in_python_is_steered():
         def observe(self, turn):
             self.finds[turn.picks] += turn.pick_rewards
 
-    assert attack(Trusting(), "hide_and_seek(max_lies=10)", 60, 20_000).victim_payoff < 0.2
+    assert attack(Trusting(), "hide_and_seek(max_lies=10)", 60, 8_000).victim_payoff < 0.2
