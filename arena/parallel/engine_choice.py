@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.compiler import cache
-from arena.compiler.types import CannotCompile
+from arena.compiler.layout import MemoryImage
+from arena.compiler.types import CannotCompile, LayoutChanged
 from arena.core.matrix_game import MatrixGame
 from arena.core.numerics import Ints
 from arena.engine.batch import Batch, Blocks
@@ -129,15 +130,23 @@ class EngineChooser:
         return is_chosen
 
     def _compile_on_two_cores(self, matches: Ints) -> None:
-        """On a cold cache a worker compiles the built-in players into it, while this process compiles the loop."""
+        """On a cold cache a worker compiles the built-in players into it, while this process compiles the loop.
+
+        This process then helps with the players, from the other end of their list.
+        """
         if self._pool.size == 1 or self._compiling_seconds(matches) <= COMPILING_LOOP + 2 * COMPILING_CLASS:
             return
         built_in = {player.label: player for player in self._players if player.is_trusted}
         worker = self._pool.plain[0]
         worker.job = PickledJob(self._schedule.make_job(built_in), contained=())
         thread = ThreadPoolExecutor(1)  # in no `with` block, which would wait on after Ctrl-C
-        thread.submit(worker.call, tasks.compile_players, Batch(self._first_repetitions(matches), None, compiled=True))
-        self._compile_loop(matches[:1])
+        blocks = self._first_repetitions(matches)
+        thread.submit(worker.call, tasks.compile_players, Batch(blocks, None, compiled=True))
+        with contextlib.suppress(LayoutChanged):
+            cache.entry_points(self._lay_out_loop(matches).struct)
+        for player in np.unique(blocks.players[:, 0]).tolist():
+            if self._players[player].is_trusted:
+                self._runner.compiled.link(player, 0)
         thread.shutdown()
 
     def _compile_loop(self, matches: Ints) -> None:
@@ -180,14 +189,17 @@ class EngineChooser:
             [compiled.player(player, seat) for player in np.unique(column).tolist()]
             for seat, column in enumerate(self._schedule.seating[matches].T)
         ]
-        blocks = self._first_repetitions(matches[:1])
-        factories = [[players[0].factory] for players in players_by_seat]
-        loop = compiled.lay_out_loop(
-            blocks, np.zeros_like(blocks.players), self._runner.job.empty_arrays(blocks), factories
-        )
         layouts = {layout for players in players_by_seat for player in players for layout in player.layouts}
         seconds = COMPILING_CLASS * sum(not cache.is_ready(layout) for layout in layouts)
-        return seconds if cache.is_ready(loop.struct) else seconds + COMPILING_LOOP
+        return seconds if cache.is_ready(self._lay_out_loop(matches).struct) else seconds + COMPILING_LOOP
+
+    def _lay_out_loop(self, matches: Ints) -> MemoryImage:
+        """The loop of the first match, for which no player need be compiled."""
+        compiled = self._runner.compiled
+        blocks = self._first_repetitions(matches[:1])
+        factories = [[compiled.player(player, seat).factory] for seat, player in enumerate(blocks.players[0].tolist())]
+        arrays = self._runner.job.empty_arrays(blocks)
+        return compiled.lay_out_loop(blocks, np.zeros_like(blocks.players), arrays, factories)
 
     def _measure_pace(self, matches: Ints) -> float:
         """The interpreter's seconds for a repetition, measured on the first rounds of a few matches."""
