@@ -66,6 +66,7 @@ class Evidence:
         self.tolerances = TOLERANCE * self.spans if tolerance is None else np.full(len(seats), tolerance)
         self.rounding = np.array([rounding_error(seat) for seat in seats])
         self.allowed = self.tolerances + self.rounding
+        self.gaps["policy_gap"][self.gaps["policy_gap"] < self.rounding] = 0.0
 
     def widest(self, gap: str) -> Floats:
         """By match and repetition: the gap of the seat with most to gain."""

@@ -32,6 +32,9 @@ class PickledPlayer(BotFile):
             raise InputError(f"{self.label} stays in its worker, so its attribute {name} cannot be set.")
         super().__setattr__(name, value)
 
+    def __repr__(self) -> str:
+        return f"<{self.label}, which plays in a worker>"
+
     def digest(self) -> str:
         return hashlib.sha256(repr((super().digest(), self.state, self.is_frozen)).encode()).hexdigest()
 

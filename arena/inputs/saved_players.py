@@ -67,6 +67,8 @@ def read_player(path: Path) -> PlayerSource:
         source = base64.b64decode(contents["source"])
     except InputError as error:
         raise InputError(f"In {path}: {error}") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path} holds no player, as it is no JSON: {error}.") from None
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError(f"{path} holds no player; write one with arena.save, or enter a .py file.") from None
     if made_by != MADE_BY:

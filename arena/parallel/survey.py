@@ -10,6 +10,7 @@ import numpy as np
 from arena.bots.checked import unwrap
 from arena.bots.sources import PlayerSource
 from arena.core.composition import answers
+from arena.core.matrix_game import MatrixGame
 from arena.engine.attributes import read_numbers
 from arena.engine.batch import Batch, BatchResult
 from arena.engine.recording import POLICY, Recording
@@ -172,8 +173,9 @@ def _measure(runner: Runner, batch: Batch, seat: int | None, names: Sequence[str
 
 def _measure_attributes(owner: object, names: Sequence[str]) -> Sizes:
     """Those that were asked for, and its other public ones, which an error may suggest."""
+    others = [name for name, value in vars(owner).items() if not name.startswith("_") and value is not None]
     sizes = {}
-    for name in {*names, *(name for name in vars(owner) if not name.startswith("_"))} - {POLICY}:
+    for name in {*names, *([] if isinstance(owner, MatrixGame) else others)} - {POLICY}:
         try:
             numbers = read_numbers(owner, name)
         except AttributeError:
