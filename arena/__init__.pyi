@@ -32,6 +32,7 @@ from .core.numerics import draw as draw
 from .core.numerics import pure_chances as pure_chances
 from .core.numerics import read_only as read_only
 from .core.numerics import shuffle as shuffle
+from .core.numerics import slip_chances as slip_chances
 from .core.numerics import softmax as softmax
 from .core.numerics import top_k as top_k
 from .core.numerics import top_k_chances as top_k_chances

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from arena.core.numerics import Floats, Ints
+from arena.core.numerics import Floats, Ints, slip_chances
 from arena.core.seat import Seat
 
 
@@ -38,7 +38,4 @@ class Model:
 
 def slips(seat: Seat) -> Floats:
     """The chance that noise turns each action of a seat into each."""
-    size = seat.n_actions
-    if size == 1:
-        return np.ones((1, 1))
-    return np.where(np.eye(size, dtype=bool), 1 - seat.noise, seat.noise / (size - 1))
+    return slip_chances(seat.n_actions, seat.noise)

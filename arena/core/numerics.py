@@ -169,6 +169,13 @@ def shuffle(items: Ints, count: int, rng: Generator) -> None:
         items[place], items[other] = items[other], items[place]
 
 
+def slip_chances(n_actions: int, noise: float) -> Floats:
+    """The chance that noise turns each action into each. It makes an array, and so belongs in `start`."""
+    if n_actions == 1:
+        return np.ones((1, 1))
+    return np.where(np.eye(n_actions, dtype=bool), 1 - noise, noise / (n_actions - 1))
+
+
 def read_only(array: NDArray[np.generic]) -> None:
     """Mark an array as constant, so that the engine shares it between repetitions and does not copy it."""
     array.flags.writeable = False

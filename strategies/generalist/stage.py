@@ -32,17 +32,11 @@ class Stage:
         self.own = arena.scaled(tables[0])
         self.other = arena.scaled(tables[1])
         self.n_own, self.n_other = self.own.shape
-        self.own_slips = _slips(self.n_own, seat.noise)
-        self.other_slips = _slips(self.n_other, seat.noise)
+        self.own_slips = arena.slip_chances(self.n_own, seat.noise)
+        self.other_slips = arena.slip_chances(self.n_other, seat.noise)
         self.fidelity = seat.fidelity
         self.own_chosen = self.own_slips @ self.own @ self.other_slips
         self.other_chosen = self.own_slips @ self.other @ self.other_slips
-
-
-def _slips(n_actions: int, noise: float) -> arena.Floats:
-    if n_actions == 1:
-        return np.ones((1, 1))
-    return np.where(np.eye(n_actions, dtype=bool), 1 - noise, noise / (n_actions - 1))
 
 
 def maxmin(rewards: arena.Floats) -> Maxmin:

@@ -66,6 +66,18 @@ def test_exploitability_is_the_maxmin_value_less_the_worst_payoff():
     assert "The least exploitability is 0 a round, for defector." in results.findings("exploitability")
 
 
+def test_a_player_that_is_safe_in_only_one_of_two_equal_seats_is_exploitable():
+    class BySeat(arena.Strategy):
+        def start(self, seat):
+            self.action = seat.index
+
+        def act(self):
+            return self.action
+
+    [row] = arena.tournament("prisoners_dilemma", [BySeat], 10, 1).leaderboard("exploitability").itertuples()
+    assert (row.score, row.exact) == (1, True)
+
+
 def test_each_role_is_measured_from_its_own_maxmin_value():
     game = "matrix(row=[[3, 0], [0, 2]], column=[[1, 0], [0, 4]])"
     table = arena.tournament(game, ["uniform"], rounds=10, repetitions=2).leaderboard("exploitability")
