@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import sys
 
 import numpy as np
 
@@ -36,6 +37,9 @@ class BotCaller:
         self._seat = seat
         self._template = turn
         self._bots = bots
+        # A move is recognised by identity with a bot's own literal. Names that came in a pickle are other objects.
+        self._names = list(map(sys.intern, seat.actions))
+        self._their_names = list(map(sys.intern, seat.opponent_actions or ()))
         self._numbers = list(range(min(seat.n_actions, MAX_RECOGNISED)))
         self._as_action = functools.partial(as_action, seat=seat)
         self._chances = np.zeros(seat.n_actions)
@@ -51,8 +55,8 @@ class BotCaller:
 
     def make_player(self) -> CallbackPlayer:
         """The strategy that takes the seat in machine code."""
-        names = [id(name) for name in self._seat.actions]
-        their_names = [id(name) for name in self._seat.opponent_actions or ()] or [0]
+        names = [id(name) for name in self._names]
+        their_names = [id(name) for name in self._their_names] or [0]
         return CallbackPlayer(self._link, names, their_names, [id(number) for number in self._numbers])
 
     def _renew_turn(self) -> None:
