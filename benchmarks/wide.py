@@ -147,7 +147,8 @@ def commands() -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (strategies, games, scale, analysis, commands)}
+    # `scale` comes first, as the peak memory of a child process is at least that of this one.
+    sections = {section.__name__: section for section in (scale, strategies, games, analysis, commands)}
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         for name in sys.argv[1:] or sections:
