@@ -11,9 +11,17 @@ import pytest
 from hypothesis import settings
 
 import arena
+from arena.specs import registry
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_registry(monkeypatch):
+    """What a test registers is gone after it."""
+    registry.registered("game")  # which loads the plug-ins
+    monkeypatch.setattr(registry, "_registrations", dict(registry._registrations))
 
 
 @pytest.fixture

@@ -124,7 +124,7 @@ def _explanations(verdicts: pd.DataFrame, evidence: Evidence, settling: Settling
     facts = verdicts.assign(
         is_outdated=evidence.is_outdated,
         has_pattern=settling.has_pattern,
-        has_policy_gap=settling.has_policy_gap,
+        has_policy_gap=settling.has_policy_gap & evidence.is_open_to_luck,  # or else the moves tell it all
         pattern_is_unknown=np.asarray(is_mixed(result).any(axis=1) & is_of_first_format(result)),
         ends_at_equilibrium=settling.by_match & is_late_gap_small & is_gap_wide,
         nash_gap_falls=trends.is_falling(evidence.curves["nash_gap"], result),

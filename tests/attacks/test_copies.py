@@ -36,7 +36,6 @@ class Secretive(arena.Strategy):
         return secrets.randbelow(3)
 
 
-@arena.register("stays_on_the_first")
 class Steady(arena.Strategy, compiled=True):
     def act(self):
         return 0
@@ -44,6 +43,7 @@ class Steady(arena.Strategy, compiled=True):
 
 @pytest.mark.parametrize("holder", [tracker, tracking_hider])
 def test_the_holder_of_a_users_class_is_the_users(holder, tmp_path):
+    arena.register(Steady)
     assert not StrategySource(holder(Steady())).is_trusted
     assert '"spec"' not in arena.save(holder(Steady()), tmp_path / "holder.json").read_text()
     assert StrategySource(holder("exp3")).is_trusted

@@ -6,7 +6,6 @@ import sys
 import pytest
 
 import arena
-from arena.specs import registry
 
 WITHOUT_LIBRARIES = """
 import sys, arena
@@ -39,9 +38,7 @@ class Patient(arena.Strategy):
 
 
 @pytest.fixture
-def library(monkeypatch):
-    registry.registered("library")
-    monkeypatch.setattr(registry, "_registrations", dict(registry._registrations))
+def library():
     arena.register_library("own")(
         lambda name: [Patient(longest=n, name=f"own:{n}") for n in (1, 2, 3) if name in ("all", str(n))]
     )
