@@ -85,10 +85,14 @@ def replay_run(run: Run, result: GameResult, labels: Sequence[str], excerpt: Exc
         table = _table(schedule, session.replay(schedule, players, repetition, range(length)), 0)
     earned = table.groupby("role", sort=False).payoff.mean().to_numpy()
     if not len(earned) or not np.allclose(earned, result.metric("payoff")[match, repetition], rtol=1e-9):
-        raise InputError(
-            f"Played again, {' against '.join(labels)} went otherwise; `arena check` tells which is not repeatable."
-        )
+        raise not_repeatable(labels)
     return table[table["round"].between(rounds.start, rounds.stop - 1)].reset_index(drop=True)
+
+
+def not_repeatable(labels: Sequence[str]) -> InputError:
+    """The error for a match that went otherwise when it was played again."""
+    match = " against ".join(labels)
+    return InputError(f"Played again, {match} went otherwise; `arena check` tells which is not repeatable.")
 
 
 def check_repetition(schedule: Schedule, repetition: object) -> int:

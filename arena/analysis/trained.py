@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 
 from arena.analysis.matches import seat_columns
-from arena.analysis.moves import check_repetition
+from arena.analysis.moves import check_repetition, not_repeatable
 from arena.analysis.revival import revive
 from arena.bots.pickled import PickledPlayer
 from arena.core.strategy import Strategy
@@ -35,9 +35,7 @@ def trained(
         schedule, players = revive(run, result, labels, session)
         ending = session.train(schedule.select(np.array([match])), players, wanted)
     if not np.allclose(ending.records[:, _CHECKED], result.records[match, repetition][:, _CHECKED], rtol=1e-9):
-        raise InputError(
-            f"Played again, {' against '.join(labels)} went otherwise; `arena check` tells which is not repeatable."
-        )
+        raise not_repeatable(labels)
     return ending.player
 
 

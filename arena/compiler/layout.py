@@ -44,6 +44,7 @@ from arena.compiler.types import (
     Type,
     Widening,
 )
+from arena.core.numerics import whole_array
 from arena.core.seat import Seat
 from arena.core.strategy import Strategy
 from arena.core.subsets import Subsets
@@ -224,9 +225,8 @@ class MemoryImage:
         return "text", [self._reserve(characters), 0, len(value), 1, 1]
 
     def _array(self, value: NDArray[Any] | memoryview) -> tuple[Type, list[int]]:
-        array = whole = np.asarray(value)
-        while isinstance(whole.base, np.ndarray):
-            whole = whole.base
+        array = np.asarray(value)
+        whole = whole_array(array)
         dtype = _DTYPES.get(array.dtype)
         if dtype is None or array.ndim == 0 or type(value) not in (np.ndarray, memoryview):
             raise _NoKind

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from arena.compiler.classes import class_fingerprint
 from arena.compiler.layout import MemoryImage
 from arena.compiler.types import IS_NONE, SCALARS, UNSET, WORD, Array, CannotCompile, List, Struct, Tuple, Type, size
+from arena.core.numerics import whole_array
 
 # A place is three numbers. An array's address is that of its field, which leads to its data; any other has 0 axes.
 ADDRESS = 0
@@ -57,9 +58,7 @@ def _locate_field(kind: Type, address: int, path: str) -> Place:
 
 def _locate_unused(image: MemoryImage, value: Any, path: str) -> Place:
     """Play does not name the attribute, but may reach its value in another way."""
-    whole = value
-    while isinstance(getattr(whole, "base", None), np.ndarray):
-        whole = whole.base
+    whole = whole_array(value) if isinstance(value, np.ndarray) else value
     if image.find(whole) is not None or (isinstance(value, list) and any(map(image.find, value))):
         raise _unreadable(path)
     constant = np.array(np.nan if value is None else value, float, order="C")

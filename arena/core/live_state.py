@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.core.numerics import whole_array
 from arena.core.seat import Seat
 from arena.specs.parametrized import Parametrized
 
@@ -77,7 +78,7 @@ class _Pickler(pickle.Pickler):
             return CellType, (), _contents(value), None, None, _fill
         if isinstance(value, memoryview):
             return memoryview, (np.asarray(value) if value.nbytes != memoryview(value.obj).nbytes else value.obj,)
-        if type(value) is np.ndarray and (whole := _whole(value)) is not value and whole.flags.c_contiguous:
+        if type(value) is np.ndarray and (whole := whole_array(value)) is not value and whole.flags.c_contiguous:
             offset = value.ctypes.data - whole.ctypes.data
             return _view, (whole, value.shape, value.dtype, offset, value.strides, value.flags.writeable)
         return NotImplemented
@@ -92,16 +93,10 @@ class _Unpickler(pickle.Unpickler):
 
 def _is_constant(value: object) -> bool:
     if isinstance(value, np.ndarray):
-        return not _whole(value).flags.writeable
+        return not whole_array(value).flags.writeable
     if isinstance(value, FunctionType):  # one that a method has made may hold `self`
         return "<locals>" not in value.__code__.co_qualname
     return isinstance(value, type | ModuleType | Seat)
-
-
-def _whole(array: NDArray[Any]) -> NDArray[Any]:
-    while isinstance(array.base, np.ndarray):
-        array = array.base
-    return array
 
 
 def _blank(cls: type[Copied]) -> Copied:

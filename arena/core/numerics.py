@@ -1,6 +1,7 @@
 """The numeric steps that learners share. Explicit loops, because those give the same bits in both engines."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -179,3 +180,10 @@ def slip_chances(n_actions: int, noise: float) -> Floats:
 def read_only(array: NDArray[np.generic]) -> None:
     """Mark an array as constant, so that the engine shares it between repetitions and does not copy it."""
     array.flags.writeable = False
+
+
+def whole_array(array: NDArray[Any]) -> NDArray[Any]:
+    """The array that a view is a part of; any other array as it is."""
+    while isinstance(array.base, np.ndarray):
+        array = array.base
+    return array

@@ -29,6 +29,8 @@ def copy_of(built_in, folder):
 def assert_same_play(one, other):
     [first], [second] = one.run.games, other.run.games
     np.testing.assert_allclose(first.records[..., OF_PLAY], second.records[..., OF_PLAY], atol=1e-9)
+    is_known = ~np.isnan(first.metric("policy_gap") + second.metric("policy_gap"))
+    np.testing.assert_allclose(first.metric("policy_gap")[is_known], second.metric("policy_gap")[is_known], atol=1e-9)
     np.testing.assert_array_equal(first.frequencies, second.frequencies)
 
 
